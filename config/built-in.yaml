@@ -1,0 +1,95 @@
+# Onefold's configuration. It applies as it stands when no other is given.
+# Edit it, then start with `onefold serve --config FILE`. docs/configuration.md has every key.
+
+region: US # For phone numbers with no country code. A source can state its own.
+# dateOrder: DMY # DMY, MDY or YMD. Unstated, 03/04/1980 is kept as sent and not guessed.
+
+entities:
+  Person:
+    fields:
+      # `kind` says how values compare. A field reads the property of its own name, then those in `from`.
+      name: { kind: personName, from: [fullName, full_name, displayName, display_name] }
+      givenName: { kind: givenName, from: [given_name, firstName, first_name, firstname, forename] }
+      familyName: { kind: familyName, from: [family_name, lastName, last_name, lastname, surname] }
+      dob: { kind: date, from: [dateOfBirth, date_of_birth, birthDate, birth_date, birthdate, birthday] }
+      gender: { kind: gender, from: [sex] }
+      # Equal values of an `identifier` unify facets, and edge hints look it up.
+      email: &email
+        kind: email
+        identifier: true
+        from: [emails, emailAddress, email_address, billingEmail, billing_email, contactEmail, contact_email]
+      # `serial`: sources issue their own numbers, so two that both have a 1001 prove nothing.
+      accountNumber:
+        &accountNumber {
+          kind: code,
+          identifier: true,
+          serial: true,
+          from: [account_number, accountNo, account_no],
+        }
+      # `exclusive`: an entity has one value, so two different ones keep facets apart.
+      taxId: &taxId { kind: code, identifier: true, exclusive: true, from: [tax_id, tin] }
+      phone: &phone
+        kind: phone
+        from: [phones, phoneNumber, phone_number, telephone, tel, mobile, mobilePhone, mobile_phone]
+        # The default chain is [recency, frequency, quality]. To keep every value:
+        # survivorship: [union]
+      address:
+        &address {
+          kind: address,
+          from: [street, streetAddress, street_address, address1, address_1, address.street],
+        }
+      city: &city { kind: place, from: [town, address.city] }
+      postcode: &postcode
+        kind: postcode
+        from:
+          [postalCode, postal_code, zip, zipCode, zip_code, address.postcode, address.postalCode, address.zip]
+      # With no kind, a field is kept and never matched on.
+      country: &country { from: [address.country] }
+    # A group survives whole, from one facet.
+    groups: &groups
+      address: { fields: [address, city, postcode, country] }
+
+  Organization:
+    fields:
+      name:
+        kind: orgName
+        from: [companyName, company_name, legalName, legal_name, accountName, account_name]
+      domain: { kind: domain, identifier: true, from: [website, url] }
+      email: *email
+      accountNumber: *accountNumber
+      taxId: *taxId
+      phone: *phone
+      address: *address
+      city: *city
+      postcode: *postcode
+      country: *country
+    groups: *groups
+
+sources:
+  # "*" stands for every source. A source's own entry wins over it.
+  "*":
+    facets:
+      # A record's `type`, and the entity that it describes. A type that is named nowhere
+      # (an Invoice, an Order) is an entity by itself, and can declare edges.
+      Contact: { entity: Person }
+      Customer: { entity: Person }
+      Requester: { entity: Person }
+      Lead: { entity: Person }
+      User: { entity: Person }
+      Company: { entity: Organization }
+      Organisation: { entity: Organization }
+      # The first mapping that applies is used.
+      Account:
+        - when: [name, companyName, company_name, legalName, legal_name, accountName, account_name]
+          entity: Organization
+        - entity: Person
+
+  # billing:
+  #   region: GB
+  #   dateOrder: DMY
+  #   facets:
+  #     Account:
+  #       entity: Organization
+  #       fields: { name: company.legalName, accountNumber: $externalId }
+  #       parts:
+  #         contact: { entity: Person, rel: contact, fields: { name: holder.fullName, email: holder.email } }

@@ -1,0 +1,32 @@
+import type { FacetKey } from "./facet.js";
+import type { Json } from "./json.js";
+
+/**
+ * `match` makes one entity of all the facets named. `distinct` keeps each on the left from each on
+ * the right. Facets that do not exist are passed over until they do.
+ */
+export interface Constraint {
+  id: string;
+  verdict: "match" | "distinct";
+  left: FacetKey[];
+  right: FacetKey[];
+}
+
+/** Sets a golden value on whichever entity holds the facets. */
+export interface Override {
+  id: string;
+  verdict: "override";
+  facets: FacetKey[];
+  field: string;
+  value: Json;
+}
+
+/** Says that a value (a bookkeeper's email) tells nothing about who holds it. */
+export interface IgnoredValue {
+  id: string;
+  verdict: "ignore";
+  entityType: string;
+  field: string;
+  /** The value's normal form. */
+  key: string;
+}

@@ -1,0 +1,51 @@
+/** The part of the configuration that says how facets are matched. */
+import { z } from "zod";
+
+export const MATCHED_KINDS = [
+  "personName",
+  "givenName",
+  "familyName",
+  "orgName",
+  "email",
+  "phone",
+  "address",
+  "place",
+  "postcode",
+  "date",
+  "gender",
+  "domain",
+  "code",
+  "category",
+  "text",
+] as const;
+export const PARSED_KINDS = ["number", "money", "boolean"] as const;
+
+export const kindSchema = z.enum([...MATCHED_KINDS, ...PARSED_KINDS]);
+export type KindName = z.infer<typeof kindSchema>;
+
+export const fieldMatchingSchema = z.object({
+  kind: kindSchema.optional(),
+  /** Equal values unify facets without a model, and edge hints look it up. */
+  identifier: z.boolean().optional(),
+  /** An entity has one value, so two clearly different values keep facets apart. */
+  exclusive: z.boolean().optional(),
+  /** Another field. Values compare only where that one does not differ. */
+  scope: z.string().optional(),
+  /** Sources issue their own values, so one that two sources share may be chance. */
+  serial: z.boolean().optional(),
+});
+export type FieldMatching = z.infer<typeof fieldMatchingSchema>;
+
+const probability = z.number().gt(0).lt(1);
+export const thresholdsSchema = z.strictObject({
+  match: probability.optional(),
+  review: probability.optional(),
+});
+
+/** All that the engine is told about one entity type. */
+export interface MatchingConfig {
+  fields: Record<string, FieldMatching>;
+  thresholds?: z.infer<typeof thresholdsSchema>;
+  /** Sources that never hold one thing twice. */
+  duplicateFreeSources: string[];
+}

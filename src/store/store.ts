@@ -1,0 +1,143 @@
+/**
+ * What a back end provides. A store decides nothing. Whoever has seen any part of a commit through
+ * `readCounters` or `readStream` sees all of it in later reads, from any thread or process.
+ * While the back end is away, every method throws the problem `unavailable`.
+ *
+ * Index terms of facets, entities and edges are digests. Those of documents and stream entries are
+ * any text of up to 1,200 characters, as are documents' keys.
+ */
+import type { Edge, EdgeStatus } from "../../core/edge.js";
+import type { Entity, EntityId } from "../../core/entity.js";
+import type { Facet, FacetKey } from "../../core/facet.js";
+
+export interface Page<T> {
+  items: T[];
+  /** Opaque: the `after` of the next page, or null on the last. */
+  next: string | null;
+}
+
+export interface Paging {
+  after?: string;
+  limit: number;
+}
+
+export interface StoredFacet extends Facet {
+  /** Its entity by shard. While a facet moves between shards, both may hold it. */
+  entities: Record<string, EntityId>;
+}
+
+export interface DocumentRef {
+  collection: string;
+  key: string;
+}
+
+export interface Document<Body = unknown> extends DocumentRef {
+  /** Printable ASCII. Lists are in order of this, then of `key`. */
+  sort: string;
+  terms: string[];
+  /** The writer's own count, from 1. Only `expect` compares it. */
+  version: number;
+  body: Body;
+}
+
+export interface StreamEntry<Body = unknown> {
+  stream: string;
+  /** From 1, gapless and in commit order. */
+  position: number;
+  terms: string[];
+  body: Body;
+}
+
+export interface EntityWrite {
+  entity: Entity;
+  /** The stored version that this replaces; 0 for a new entity. */
+  expectedVersion: number;
+  /** Facets that become its members, leaving any other entity of its shard. */
+  joined: FacetKey[];
+  /** Facets that stop being its members. */
+  left: FacetKey[];
+}
+
+export interface EntityVersion {
+  id: EntityId;
+  version: number;
+}
+
+/** Applied whole or not at all. No list names one thing twice. */
+export interface Commit {
+  /** Documents that must be at these versions; 0 means absent. */
+  expect?: (DocumentRef & { version: number })[];
+  /** Each must be one revision past the stored facet, or revision 1 if there is none. */
+  facets?: Facet[];
+  /** Sets `lastSeenMs` and leaves the revision. */
+  seen?: { keys: FacetKey[]; atMs: number };
+  /** Removes facets outright, with their memberships. */
+  deleteFacets?: FacetKey[];
+  entities?: EntityWrite[];
+  /** Each must be at this version, and goes to the next. */
+  bumpEntities?: EntityVersion[];
+  /** Each must be at this version. Its memberships go with it; edges that name it stay. */
+  deleteEntities?: EntityVersion[];
+  edges?: Edge[];
+  deleteEdges?: string[];
+  documents?: Document[];
+  deleteDocuments?: DocumentRef[];
+  /** Each takes its stream's next position, which the counter `head:<stream>` holds. */
+  appends?: Omit<StreamEntry, "position">[];
+  /** Replaces entries in place, for erasure. */
+  amendments?: StreamEntry[];
+  /** Drops entries up to and including a position. Positions are not used again. */
+  trims?: { stream: string; through: number }[];
+  /** Amounts to add. */
+  counters?: Record<string, number>;
+}
+
+export type Counters = Record<string, number>;
+
+/** `counters` are the new values of those that the commit changed, stream heads among them. */
+export type CommitResult = { ok: true; counters: Counters } | { ok: false };
+
+/** Exactly one of `from`, `to`, `facets`, `terms` (any of them) and `all`. */
+export type EdgeSelector =
+  { from: EntityId } | { to: EntityId } | { facets: FacetKey[] } | { terms: string[] } | { all: true };
+
+export interface TermHolder {
+  term: string;
+  id: EntityId;
+  type: string;
+}
+
+export interface Graph {
+  /** In the order asked, tombstones included. */
+  getFacets(keys: FacetKey[]): Promise<(StoredFacet | undefined)[]>;
+  /** In the store's own order, tombstones included. A facet present throughout is listed once. */
+  listFacets(query: Paging & { source?: string; shard?: string }): Promise<Page<StoredFacet>>;
+  /** For each term, up to `limit` of the facets that hold it. */
+  findFacets(terms: string[], limit: number): Promise<{ term: string; key: FacetKey }[]>;
+  /** In the order asked. */
+  getEntities(ids: EntityId[]): Promise<(Entity | undefined)[]>;
+  /** By ascending id: those that hold every one of `terms`, among `terms` or `identifiers`. */
+  listEntities(query: Paging & { type?: string; shard?: string; terms?: string[] }): Promise<Page<Entity>>;
+  /** Every entity that holds one of these among its `identifiers`, once per term held. */
+  findEntities(identifiers: string[]): Promise<TermHolder[]>;
+  /** In the store's own order. */
+  listEdges(query: Paging & EdgeSelector & { rel?: string; status?: EdgeStatus }): Promise<Page<Edge>>;
+}
+
+export interface Documents {
+  /** In the order asked. */
+  getDocuments(collection: string, keys: string[]): Promise<(Document | undefined)[]>;
+  listDocuments(query: Paging & { collection: string; term?: string }): Promise<Page<Document>>;
+  /** All counters as of one moment. One that is absent is 0. */
+  readCounters(): Promise<Counters>;
+  readStream(query: { stream: string; after: number; limit: number; term?: string }): Promise<StreamEntry[]>;
+}
+
+export interface Store extends Graph, Documents {
+  /** The only write, durable once it returns. Not `ok` when a version or revision differs. */
+  commit(commit: Commit): Promise<CommitResult>;
+  /** Brings the stored format up to date, and refuses a newer one. */
+  migrate(): Promise<void>;
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
