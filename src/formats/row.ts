@@ -1,0 +1,34 @@
+/** A row as a file holds it, before a header gives it meaning. CSV and workbooks both produce these. */
+
+import { type ErrorCode, Problem } from "../../core/errors.js";
+
+/** Counted from 1, as an editor or a spreadsheet shows it. */
+export interface Place {
+  unit: "line" | "row";
+  first: number;
+  last: number;
+}
+
+export interface Row extends Place {
+  cells: string[];
+}
+
+export type RowBatch = (Row | Problem)[];
+
+export function isFilled(cell: string): boolean {
+  return cell.trim() !== "";
+}
+
+export function spillsOver({ cells }: Row, width: number): boolean {
+  return cells.slice(width).some(isFilled);
+}
+
+/** `fault` continues a sentence that starts with the place. */
+export function problemAt({ unit, first, last }: Place, fault: string, code: ErrorCode): Problem {
+  const where = first === last ? `${unit} ${first}` : `${unit}s ${first} to ${last}`;
+  return new Problem(code, `At ${where}: ${fault}.`, { [unit]: first });
+}
+
+export function rowTooLarge(place: Place, maxBytes: number): Problem {
+  return problemAt(place, `the row is larger than the limit of ${maxBytes} bytes`, "too_large");
+}
