@@ -1,0 +1,145 @@
+/** Reads facets, entities and edges. Every query is led by an index, so its cost follows its answer. */
+import type { Edge } from "../../../core/edge.js";
+import { type Entity, type EntityId, entityId } from "../../../core/entity.js";
+import type { FacetKey } from "../../../core/facet.js";
+import {
+  decodeFacet,
+  type FacetColumns,
+  storable,
+  storedNumber,
+  unstored,
+  withVersion,
+} from "../encoding.js";
+import { numberAfter, pageOf } from "../paging.js";
+import type { EdgeSelector, Graph, Page, StoredFacet, TermHolder } from "../store.js";
+import type { Connection } from "./connection.js";
+import { allOf, anyOf, identifierToken, search, token } from "./term-index.js";
+
+type Query<Method extends keyof Graph> = Parameters<Graph[Method]>[0];
+type FacetRow = [...FacetColumns, id: number, memberships: string];
+
+const FACETS = `SELECT body, raw, revision, last_seen_ms, id,
+  (SELECT json_group_array(json_array(members.shard, 'e' || entity)) FROM members WHERE facet = id) FROM facets`;
+/** FTS5 compares every branch of an OR for each row that it yields. */
+const MAX_TOKENS_PER_QUERY = 64;
+
+function facetOf(row: FacetRow): StoredFacet {
+  return decodeFacet(row, JSON.parse(row[5]));
+}
+
+export function getFacets(db: Connection, keys: FacetKey[]): (StoredFacet | undefined)[] {
+  const sql = `${FACETS} WHERE key = ?`;
+  return keys.map((key) => {
+    const row = db.row<FacetRow>(sql, storable(key));
+    return row && facetOf(row);
+  });
+}
+
+export function listFacets(db: Connection, query: Query<"listFacets">): Page<StoredFacet> {
+  const filters = (["source", "shard"] as const).filter((column) => query[column] !== undefined);
+  const rows = db.rows<FacetRow>(
+    `${FACETS} WHERE ${filters.map((column) => `${column} = ? AND `).join("")} id > ? ORDER BY id LIMIT ?`,
+    ...filters.map((column) => query[column]),
+    numberAfter(query.after),
+    query.limit + 1,
+  );
+  return pageOf(rows, query.limit, facetOf, (row) => row[4]);
+}
+
+export function findFacets(
+  db: Connection,
+  terms: string[],
+  limit: number,
+): { term: string; key: FacetKey }[] {
+  const sql =
+    "SELECT key FROM facet_terms JOIN facets ON id = facet_terms.rowid WHERE facet_terms MATCH ? LIMIT ?";
+  return [...new Set(terms)].flatMap((term) =>
+    db.rows<[string]>(sql, anyOf([term]), limit).map(([key]) => ({ term, key: unstored(key) })),
+  );
+}
+
+function entityAt(db: Connection, id: number): Entity | undefined {
+  const row = db.row<[string, number]>("SELECT body, version FROM entities WHERE id = ?", id);
+  return row && withVersion<Entity>(...row);
+}
+
+export function getEntities(db: Connection, ids: EntityId[]): (Entity | undefined)[] {
+  return ids.map((id) => entityAt(db, storedNumber(id)));
+}
+
+/** A query for each of these filters that is set. */
+function filtersOf<Name extends string>(query: { [N in Name]?: string }, names: Name[]): string[] {
+  return names.flatMap((name) => {
+    const value = query[name];
+    return value === undefined ? [] : [anyOf([token(name, value)])];
+  });
+}
+
+function allIds(db: Connection, table: "entities" | "edges", after: number, limit: number): number[] {
+  return db.rows<[number]>(`SELECT id FROM ${table} WHERE id > ? ORDER BY id LIMIT ?`, after, limit).flat();
+}
+
+export function listEntities(db: Connection, query: Query<"listEntities">): Page<Entity> {
+  const { terms = [], limit } = query;
+  const after = numberAfter(query.after);
+  const filters = [
+    ...terms.map((term) => anyOf([term, identifierToken(term)])),
+    ...filtersOf(query, ["type", "shard"]),
+  ];
+  const ids =
+    filters.length > 0
+      ? search(db, "entity_terms", allOf(filters), after, limit + 1)
+      : allIds(db, "entities", after, limit + 1);
+  return pageOf(
+    ids,
+    limit,
+    (id) => entityAt(db, id) as Entity,
+    (id) => id,
+  );
+}
+
+export function findEntities(db: Connection, identifiers: string[]): TermHolder[] {
+  const sql =
+    "SELECT id, type FROM entity_terms JOIN entities ON id = entity_terms.rowid WHERE entity_terms MATCH ?";
+  return [...new Set(identifiers)].flatMap((term) =>
+    db
+      .rows<[number, string]>(sql, anyOf([identifierToken(term)]))
+      .map(([id, type]) => ({ term, id: entityId(id), type })),
+  );
+}
+
+/** An edge is selected if it holds any of these; null selects all. */
+function selectedTokens(selector: EdgeSelector): string[] | null {
+  if ("from" in selector) return [token("from", selector.from)];
+  if ("to" in selector) return [token("to", selector.to)];
+  if ("facets" in selector) return selector.facets.map((key) => token("facet", key));
+  return "terms" in selector ? selector.terms : null;
+}
+
+function edgeIds(db: Connection, query: Query<"listEdges">, after: number, limit: number): number[] {
+  if (allIds(db, "edges", after, 1).length === 0) return [];
+  const filters = filtersOf(query, ["rel", "status"]);
+  const tokens = selectedTokens(query);
+  if (tokens === null) {
+    return filters.length > 0
+      ? search(db, "edge_terms", allOf(filters), after, limit)
+      : allIds(db, "edges", after, limit);
+  }
+  const ids = new Set<number>();
+  for (let start = 0; start < tokens.length; start += MAX_TOKENS_PER_QUERY) {
+    const some = anyOf(tokens.slice(start, start + MAX_TOKENS_PER_QUERY));
+    for (const id of search(db, "edge_terms", allOf([some, ...filters]), after, limit)) ids.add(id);
+  }
+  return [...ids].sort((a, b) => a - b);
+}
+
+export function listEdges(db: Connection, query: Query<"listEdges">): Page<Edge> {
+  const edgeAt = (id: number): Edge =>
+    JSON.parse(db.rows<[string]>("SELECT body FROM edges WHERE id = ?", id)[0][0]);
+  return pageOf(
+    edgeIds(db, query, numberAfter(query.after), query.limit + 1),
+    query.limit,
+    edgeAt,
+    (id) => id,
+  );
+}
