@@ -1,0 +1,65 @@
+/** What a kind of field provides: how its values are read, and the ladder on which two of them compare. */
+import type { Json } from "../../core/json.js";
+import type { FieldValue, Locale } from "../../core/value.js";
+
+export type Parsed = Omit<FieldValue, "sent">;
+
+export interface Kind {
+  parse(sent: Json, locale: Locale): Parsed;
+  /** The canonical value of a key, or undefined to keep what was sent. Absent, values are always as sent. */
+  canonical?(key: string): Json | undefined;
+  /** From 0 to 1, for a value that has a key. */
+  quality?(key: string, text: string): number;
+}
+
+/**
+ * `equal` is one value, `close` a slip of it, and `compatible` what may be a shorter or vaguer form.
+ * Only `different` can veto.
+ */
+export type Fit = "equal" | "close" | "compatible" | "different";
+
+export interface Level {
+  name: string;
+  fit: Fit;
+  /** How often two facets of one entity stand on this level. */
+  m: number;
+  /** How often two unrelated facets do. */
+  u: number;
+}
+
+/** How much a word tells, from 0 to 1. */
+export type WordWeight = (word: string) => number;
+
+/** `Form` is whatever makes a key quick to compare. It is built once for each distinct value. */
+export interface Ladder<Form = unknown> {
+  /** The first is for equal keys, and the last for keys with nothing in common. */
+  levels: Level[];
+  prepare(key: string, wordWeight: WordWeight): Form;
+  /** The index of the level of two unequal keys. */
+  compare(a: Form, b: Form): number;
+  /** A coarser form that likely variants share, for blocking. Absent, it is the key. */
+  sketch?(key: string): string;
+  /** Words that are blocking keys by themselves, and whose rarity training learns. */
+  words?(key: string): string[];
+  /** How many bits less than usual an agreement on this key is worth, known without any data. */
+  vagueness?(key: string): number;
+  /** Whether so many hold this key that it cannot be an identifier. */
+  isPublic?(key: string): boolean;
+}
+
+/** Turns a table of `name: [fit, m, u]` into levels, and the index of each by name. */
+export function defineLevels<Name extends string>(
+  table: Record<Name, [Fit, number, number]>,
+): { levels: Level[]; at: Record<Name, number> } {
+  const rows = Object.entries<[Fit, number, number]>(table);
+  return {
+    levels: rows.map(([name, [fit, m, u]]) => ({ name, fit, m, u })),
+    at: Object.fromEntries(rows.map(([name], index) => [name, index])) as Record<Name, number>,
+  };
+}
+
+export function unusable(problem: string): Parsed {
+  return { key: null, problem };
+}
+
+export const PLACEHOLDER: Parsed = unusable("it is a placeholder");

@@ -1,0 +1,63 @@
+/** Phone numbers. The key is E.164 where the number is whole, and its bare digits where it is not. */
+import { type CountryCode, parsePhoneNumberFromString } from "libphonenumber-js";
+import { defineLevels, type Kind, type Ladder, PLACEHOLDER, unusable } from "./kind.js";
+import { flatText, isOneSlip, isPlaceholder, toAscii, wordsOf } from "./spelling.js";
+
+const MAX_LENGTH = 60;
+const LOCAL_DIGITS = 7;
+const EXTENSION = /(?<=\d)[\s,;]*(?:x|ext\.?|extension|#)[\s=]*\d{1,6}$/i;
+/** North American numbers are regular enough to skip the library, which takes ten times as long. */
+const NORTH_AMERICAN = /^(\+?1)?[ .-]?\(?([2-9]\d\d)\)?[ ./-]{0,2}(\d{3})[ .-]?(\d{4})$/;
+const FILLER = /^1?(\d)\1+$/;
+
+function wholeNumber(text: string, region: string | undefined): string | undefined {
+  const parts = NORTH_AMERICAN.exec(text);
+  if (parts && (parts[1] === "+1" || region === "US" || region === "CA")) {
+    return `+1${parts[2]}${parts[3]}${parts[4]}`;
+  }
+  const number = parsePhoneNumberFromString(text, region as CountryCode | undefined);
+  if (!number?.isPossible()) return undefined;
+  const isNorthAmerican = number.countryCallingCode === "1";
+  return isNorthAmerican && !/^[2-9]\d{9}$/.test(number.nationalNumber) ? undefined : number.number;
+}
+
+export const phone: Kind = {
+  parse(sent, { region }) {
+    const text = toAscii(flatText(sent, MAX_LENGTH, [/^country_?code/i, /^area/i, /number|^value/i]));
+    const dialled = text.replace(EXTENSION, "");
+    const digits = dialled.replace(/\D/g, "");
+    if (digits.length < 5 || digits.length > 17) {
+      return isPlaceholder(wordsOf(text).join(" ")) ? PLACEHOLDER : unusable("it is not one phone number");
+    }
+    if (FILLER.test(digits) || digits.endsWith("00000000")) return PLACEHOLDER;
+    if (digits.length <= LOCAL_DIGITS && (region === "US" || region === "CA")) return { key: digits };
+    return { key: wholeNumber(dialled, region) ?? digits };
+  },
+  canonical: (key) => (key.startsWith("+") ? key : undefined),
+  quality(key) {
+    if (!key.startsWith("+")) return 0.4;
+    return parsePhoneNumberFromString(key)?.isValid() ? 1 : 0.7;
+  },
+};
+
+const { levels, at } = defineLevels({
+  exact: ["equal", 0.6, 0.0000006],
+  sameLocalNumber: ["close", 0.04, 0.0000002],
+  oneSlip: ["compatible", 0.03, 0.00005],
+  sameExchange: ["compatible", 0.03, 0.001],
+  different: ["different", 0.3, 0.999],
+});
+
+function compare(a: string, b: string): number {
+  if (a.endsWith(b) || b.endsWith(a)) return at.sameLocalNumber;
+  if (isOneSlip(a, b)) return at.oneSlip;
+  return a.length === b.length && a.startsWith(b.slice(0, -3)) ? at.sameExchange : at.different;
+}
+
+export const phoneLadder: Ladder<string> = {
+  levels,
+  prepare: (key) => key.replace(/^\+|^0+/, ""),
+  compare,
+  sketch: (key) => key.slice(-LOCAL_DIGITS),
+  vagueness: (key) => (key.length <= LOCAL_DIGITS ? 2 : 0),
+};

@@ -1,0 +1,106 @@
+/** Text handling that kinds share. All of it takes time bounded by `MAX_TEXT_LENGTH`. */
+import anyAscii from "any-ascii";
+import { doubleMetaphone } from "double-metaphone";
+import { distance } from "fastest-levenshtein";
+import { type Json, textOf } from "../../core/json.js";
+import { type Parsed, PLACEHOLDER, unusable } from "./kind.js";
+
+export const MAX_TEXT_LENGTH = 1000;
+export const MAX_NAME_LENGTH = 200;
+
+const NON_ASCII = /[^ -~]/;
+const PLACEHOLDERS = new Set(
+  `n a,none,null,nil,nan,undefined,unknown,unk,missing,blank,empty,tbd,tba,not available,not applicable,not known,not given,not provided,not specified,unspecified,no name,anonymous,redacted,deleted,xxx,xxxx`.split(
+    ",",
+  ),
+);
+
+export function wordSet(words: string): Set<string> {
+  return new Set(words.trim().split(/\s+/));
+}
+
+/** The text of a value, with the parts of an object in the order of `partOrder`, then of their names. */
+export function flatText(sent: Json, maxLength: number, partOrder: RegExp[] = []): string {
+  if (typeof sent !== "object" || sent === null) return textOf(sent).slice(0, maxLength).trim();
+  const rank = (name: string): number => {
+    const at = partOrder.findIndex((pattern) => pattern.test(name));
+    return at < 0 ? partOrder.length : at;
+  };
+  const parts = sent as Record<string, Json>;
+  const names = Array.isArray(sent) ? Object.keys(sent) : Object.keys(sent).sort();
+  const known = names.filter((name) => rank(name) < partOrder.length);
+  return (known.length > 0 ? known : names)
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((name) => parts[name] ?? [])
+    .filter((part) => typeof part !== "object")
+    .map((part) => flatText(part, maxLength))
+    .join(" ")
+    .slice(0, maxLength)
+    .trim();
+}
+
+export function toAscii(text: string): string {
+  return NON_ASCII.test(text) ? anyAscii(text.normalize("NFC")).slice(0, MAX_TEXT_LENGTH) : text;
+}
+
+/** Lower-case ASCII words. An apostrophe joins, and any other mark parts. */
+export function wordsOf(text: string): string[] {
+  return (
+    toAscii(text)
+      .toLowerCase()
+      .replace(/['`]/g, "")
+      .match(/[a-z0-9]+/g) ?? []
+  );
+}
+
+export function isPlaceholder(words: string): boolean {
+  return PLACEHOLDERS.has(words);
+}
+
+/** The key made of `kept`, unless all the `words` together say nothing. */
+export function keyOfWords(words: string[], kept: string[] = words): Parsed {
+  if (words.length === 0) return unusable("it has no letters or digits");
+  const key = words.join(" ");
+  if (isPlaceholder(key)) return PLACEHOLDER;
+  return { key: kept === words || kept.length === 0 ? key : kept.join(" ") };
+}
+
+/** Whether one insertion, deletion, substitution or swap of neighbours turns `a` into `b`. */
+export function isOneSlip(a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > 1) return false;
+  const shorter = Math.min(a.length, b.length);
+  let head = 0;
+  while (head < shorter && a.charCodeAt(head) === b.charCodeAt(head)) head++;
+  let tail = 0;
+  while (tail < shorter - head && a.charCodeAt(a.length - 1 - tail) === b.charCodeAt(b.length - 1 - tail))
+    tail++;
+  const differing = Math.max(a.length, b.length) - head - tail;
+  if (differing <= 1) return true;
+  return differing === 2 && a.length === b.length && a[head] === b[head + 1] && a[head + 1] === b[head];
+}
+
+export function isWithinEdits(a: string, b: string, edits: number): boolean {
+  return Math.abs(a.length - b.length) <= edits && distance(a, b) <= edits;
+}
+
+/** One slip in a word of some length, or two in a long one. */
+export function isMisspelling(a: string, b: string): boolean {
+  const longer = Math.max(a.length, b.length);
+  if (longer < 4) return false;
+  return isOneSlip(a, b) || (longer >= 10 && isWithinEdits(a, b, 2));
+}
+
+export function soundOf(word: string): string {
+  return doubleMetaphone(word)[0] || word;
+}
+
+/** 1 for mixed case or a script that has none, and less for text all in one case. */
+export function casingQuality(text: string): number {
+  const [upper, lower] = [text.toUpperCase(), text.toLowerCase()];
+  return upper !== lower && (text === upper || text === lower) ? 0.7 : 1;
+}
+
+/** Rises with the length, and never reaches 1. */
+export function fullness(text: string): number {
+  return text.length / (text.length + 4);
+}
