@@ -7,8 +7,8 @@ export class Columns {
   readonly names: string[];
   private readonly headings: string[];
   /** Positions that have a name or, in the sample, data. */
-  private readonly kept: number[] = [];
-  private readonly unused: number[] = [];
+  private readonly kept: number[];
+  private readonly isKept: boolean[];
   private readonly widths: Set<number>;
 
   constructor(header: Row, sample: Row[]) {
@@ -17,11 +17,10 @@ export class Columns {
     // Spare separators are accepted only as the file's habit. On a lone row they suggest shifted cells.
     const habit = usualWidth(sample, width) ?? width;
     const aligned = sample.filter((row) => row.cells.length === habit);
-    for (let at = 0; at < Math.max(width, habit); at++) {
-      const used =
-        at < width && (this.headings[at] !== "" || aligned.some((row) => isFilled(row.cells[at] ?? "")));
-      (used ? this.kept : this.unused).push(at);
-    }
+    this.isKept = this.headings.map(
+      (heading, at) => heading !== "" || aligned.some((row) => isFilled(row.cells[at] ?? "")),
+    );
+    this.kept = [...this.headings.keys()].filter((at) => this.isKept[at]);
     const needed = this.kept[this.kept.length - 1] + 1;
     this.widths = new Set([needed, width, Math.max(needed, habit)]);
 
@@ -50,8 +49,8 @@ export class Columns {
       return problemAt(row, `the row has ${count}, but the header has ${width}${advice}`, "invalid_record");
     }
     if (cells.length === this.kept.length) return cells;
-    const stray = this.unused.find((at) => isFilled(cells[at] ?? ""));
-    if (stray === undefined) return this.kept.map((at) => cells[at]);
+    const stray = cells.findIndex((cell, at) => !this.isKept[at] && isFilled(cell));
+    if (stray === -1) return this.kept.map((at) => cells[at]);
     return problemAt(row, `column ${stray + 1} has a value, but no name in the header`, "invalid_record");
   }
 }

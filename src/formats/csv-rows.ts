@@ -23,10 +23,14 @@ const FAULTS = {
 interface Extent {
   end: number;
   quoted: boolean;
+  /** Spaces come before an opening quote, as in `1, "Day, Cy"`. */
+  padded?: boolean;
   fault?: keyof typeof FAULTS;
 }
 
 export class CsvRows {
+  private readonly parser: Papa.Parser;
+  private readonly paddedCell: RegExp;
   private pending = "";
   /** An unfinished row is scanned again only once it has doubled, which keeps the work linear. */
   private rescanLength = 0;
@@ -37,7 +41,12 @@ export class CsvRows {
     private readonly delimiter: string,
     private readonly maxRowBytes: number,
     private line = 1,
-  ) {}
+  ) {
+    // Papa.parse would build a parser per batch, each holding its rows until a full collection: twice the time.
+    this.parser = new Papa.Parser({ delimiter, newline: "\n", fastMode: false });
+    const separator = `\\u${delimiter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    this.paddedCell = new RegExp(`(?<=^|${separator}) *("[^"]*(?:""[^"]*)*")`, "g");
+  }
 
   /** The rows that `piece` completes, less the blank ones. */
   push(piece: string, isLast = false): RowBatch {
@@ -66,7 +75,7 @@ export class CsvRows {
       const row: Row = { unit: "line", first: this.line, last, cells: [] };
       const problem = this.problemOf(row, source, extent);
       rows.push(problem ?? row);
-      if (!problem) sources.push(source);
+      if (!problem) sources.push(extent.padded ? source.replace(this.paddedCell, "$1") : source);
       this.line = last + 1;
       start = this.nextLine(text, extent.end);
     }
@@ -77,17 +86,21 @@ export class CsvRows {
   private measure(text: string, start: number, isLast: boolean): Extent | undefined {
     const limit = start + this.maxRowBytes;
     let quoted = false;
+    let padded = false;
     for (let at = start; ; ) {
       at = skip(PLAIN_TEXT, text, at);
       if (at > limit) return { end: at, quoted };
       if (at === text.length) return undefined;
-      if (text[at] !== '"') return { end: at, quoted };
+      if (text[at] !== '"') return { end: at, quoted, padded };
+      let cellStart = at;
+      while (cellStart > start && text[cellStart - 1] === " ") cellStart--;
       // Inside a bare cell, as in 5'10", a quote is an ordinary character.
-      if (at > start && text[at - 1] !== this.delimiter) {
+      if (cellStart > start && text[cellStart - 1] !== this.delimiter) {
         at++;
         continue;
       }
       quoted = true;
+      padded ||= cellStart < at;
       const after = skip(SPACES, text, afterClosingQuote(text, at));
       if (after > limit) return { end: at, quoted, fault: "overlong" };
       if (after === text.length) return isLast ? { end: at, quoted, fault: "unclosed" } : undefined;
@@ -110,13 +123,8 @@ export class CsvRows {
   }
 
   private withCells(rows: RowBatch, sources: string[]): RowBatch {
-    // The empty first line stops papaparse from treating the start of each batch as the start of a file.
-    const { data } = Papa.parse<string[]>(`\n${sources.join("\n")}\n`, {
-      delimiter: this.delimiter,
-      newline: "\n",
-      fastMode: false,
-    });
-    let next = 1;
+    const data: string[][] = this.parser.parse(`${sources.join("\n")}\n`, 0, true).data;
+    let next = 0;
     for (const row of rows) if (!(row instanceof Problem)) row.cells = data[next++];
     return rows.filter((row) => row instanceof Problem || row.cells.some(isFilled));
   }

@@ -43,10 +43,7 @@ function read(sample: string, delimiter: string, expectedColumns: readonly strin
   const batch = new CsvRows(delimiter, Number.POSITIVE_INFINITY).push(sample, true);
   const rows = readableRows(batch.slice(0, SAMPLE_ROWS));
   const [header, ...body] = rows.slice(findHeader(rows, expectedColumns));
-  // Under the wrong separator a quoted header is unreadable, and what follows it proves nothing.
-  if (!header || (batch[0] instanceof Problem && header === rows[0] && header.cells.length === 1)) {
-    return { delimiter, expected: 0, aligned: 0 };
-  }
+  if (!header) return { delimiter, expected: 0, aligned: 0 };
   const width = header.cells.findLastIndex(isFilled) + 1;
   const fitting = body.filter((row) => row.cells.length >= width && !spillsOver(row, header.cells.length));
   return {

@@ -19,6 +19,10 @@ export function isFilled(cell: string): boolean {
   return cell.trim() !== "";
 }
 
+export function countFilled({ cells }: Row): number {
+  return cells.filter(isFilled).length;
+}
+
 export function spillsOver({ cells }: Row, width: number): boolean {
   return cells.slice(width).some(isFilled);
 }

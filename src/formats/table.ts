@@ -8,7 +8,7 @@ import type { Bytes } from "./bytes.js";
 import { Columns } from "./columns.js";
 import { openCsv } from "./csv.js";
 import { findHeader, readableRows, SAMPLE_ROWS } from "./header.js";
-import type { RowBatch } from "./row.js";
+import { isFilled, type RowBatch } from "./row.js";
 
 export { findColumn, foldName } from "./names.js";
 
@@ -27,8 +27,12 @@ export interface TableOptions {
 export interface Table {
   columns: string[];
   delimiter?: string;
+  /** The rows that were passed over above the header, as text. */
+  title: string[];
   /** Can be read once. Leaving the loop early closes the input. */
   rows: AsyncIterable<(string[] | Problem)[]>;
+  /** Closes the input, for a caller that will not read the rows. */
+  close(): Promise<void>;
 }
 
 const DEFAULT_MAX_RECORD_BYTES = 1024 * 1024;
@@ -47,6 +51,9 @@ async function tableOf(
   batches: AsyncGenerator<RowBatch>,
   expectedColumns: readonly string[],
 ): Promise<Table> {
+  const close = async (): Promise<void> => {
+    await batches.return(undefined);
+  };
   try {
     let start: RowBatch = [];
     while (start.length < SAMPLE_ROWS) {
@@ -68,9 +75,14 @@ async function tableOf(
     }
     if (!header) throw new Problem("malformed_file", "There is no header: the file is empty.");
     const columns = new Columns(header, body);
-    return { columns: columns.names, rows: rowsOf(columns, start.slice(above.length + 1), batches) };
+    return {
+      columns: columns.names,
+      title: readableRows(above).map(({ cells }) => cells.filter(isFilled).join(" ")),
+      rows: rowsOf(columns, start.slice(above.length + 1), batches),
+      close,
+    };
   } catch (error) {
-    await batches.return(undefined);
+    await close();
     throw error;
   }
 }

@@ -4,7 +4,6 @@
  */
 
 import { buffer } from "node:stream/consumers";
-import { zipSync } from "fflate";
 import { fromBufferPromise } from "yauzl";
 import { Problem } from "../../core/errors.js";
 import { type Bytes, limitBytes } from "./bytes.js";
@@ -16,15 +15,16 @@ const MAX_CELLS = 20_000_000;
 const ROW_OR_CELL_TAG = /<(?:[^\s<>:]+:)?(row|c)(?=[\s>/])[^<]*/g;
 const ADDRESS = /[\s:"']r\s*=\s*["']([^"']*)/g;
 
-/** The workbook's XML parts, repacked uncompressed so that the parser sees only what was measured. */
-export async function boundedWorkbook(bytes: Bytes, maxBytes: number): Promise<Uint8Array> {
+/** The workbook's XML parts, by name. */
+export async function boundedParts(bytes: Bytes, maxBytes: number): Promise<Record<string, Buffer>> {
   const file = await buffer(limitBytes(bytes, maxBytes));
+  if (file.length === 0) throw new Problem("malformed_file", "The workbook is empty.");
   const parts = await unzipXml(file, maxBytes).catch((error: Error) => {
     throw error instanceof Problem ? error : notAWorkbook(error);
   });
   const cells = Object.values(parts).reduce((sum, part) => sum + cellsSpanned(part.toString("latin1")), 0);
   if (cells > MAX_CELLS) throw tooLarge(`spans more than ${MAX_CELLS} cells, counting the empty ones`);
-  return zipSync(parts, { level: 0 });
+  return parts;
 }
 
 export function notAWorkbook(cause: Error): Problem {

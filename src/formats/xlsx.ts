@@ -1,12 +1,13 @@
 /** Reads one sheet of a workbook as rows of text. Where several sheets could be meant, the caller must choose. */
 
+import { zipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { Problem } from "../../core/errors.js";
 import type { Bytes } from "./bytes.js";
 import { countExpected, SAMPLE_ROWS } from "./header.js";
 import { findColumn } from "./names.js";
-import { isFilled, type Row, type RowBatch, rowTooLarge } from "./row.js";
-import { boundedWorkbook, notAWorkbook } from "./xlsx-archive.js";
+import { countFilled, isFilled, type Row, type RowBatch, rowTooLarge } from "./row.js";
+import { boundedParts, notAWorkbook } from "./xlsx-archive.js";
 
 export interface XlsxOptions {
   sheet?: string | number;
@@ -21,15 +22,16 @@ interface Sheet {
   rows: Row[];
 }
 
-const DEFAULT_MAX_WORKBOOK_BYTES = 256 * 1024 * 1024;
+const DEFAULT_MAX_WORKBOOK_BYTES = 128 * 1024 * 1024;
 const BATCH_ROWS = 1000;
+const ZONELESS_DATE_CELL = / t="d"[^<>]{0,99}>\s*<v>[\d-]+T[\d:.]+(?=<)/g;
 const DAY_MS = 86_400_000;
 const DAY_ZERO_MS = Date.UTC(1899, 11, 30);
 const PLAIN_DIGITS = new Intl.NumberFormat("en-US", { useGrouping: false, maximumSignificantDigits: 17 });
 
 export async function* sheetRows(bytes: Bytes, options: XlsxOptions): AsyncGenerator<RowBatch> {
   const { maxRecordBytes, maxWorkbookBytes = DEFAULT_MAX_WORKBOOK_BYTES } = options;
-  const sheets = await readSheets(await boundedWorkbook(bytes, maxWorkbookBytes));
+  const sheets = await readSheets(await boundedParts(bytes, maxWorkbookBytes));
   const { rows } =
     options.sheet === undefined
       ? dataSheet(sheets, options.expectedColumns)
@@ -42,7 +44,10 @@ export async function* sheetRows(bytes: Bytes, options: XlsxOptions): AsyncGener
   }
 }
 
-async function readSheets(workbook: Uint8Array): Promise<Sheet[]> {
+async function readSheets(parts: Record<string, Buffer>): Promise<Sheet[]> {
+  // Repacked uncompressed, so that the parser sees only what was measured.
+  const entries = Object.entries(parts).map(([name, xml]) => [name, withUtcDates(xml)]);
+  const workbook = zipSync(Object.fromEntries(entries), { level: 0 });
   const sheets = await readWorkbook(workbook, { trim: false, parseNumber: numberText }).catch((error) => {
     throw notAWorkbook(error);
   });
@@ -52,6 +57,12 @@ async function readSheets(workbook: Uint8Array): Promise<Sheet[]> {
       .map((cells, at): Row => ({ unit: "row", first: at + 1, last: at + 1, cells: cells.map(cellText) }))
       .filter((row) => row.cells.some(isFilled)),
   }));
+}
+
+/** The parser would read a date that is stored as text in this machine's time zone. */
+function withUtcDates(xml: Buffer): Buffer {
+  if (!xml.includes(' t="d"')) return xml;
+  return Buffer.from(xml.toString().replace(ZONELESS_DATE_CELL, "$&Z"));
 }
 
 function namedSheet(sheets: Sheet[], wanted: string | number): Sheet {
@@ -66,7 +77,7 @@ function namedSheet(sheets: Sheet[], wanted: string | number): Sheet {
 function dataSheet(sheets: Sheet[], expectedColumns: readonly string[]): Sheet {
   const signs: ((row: Row) => boolean)[] = [
     (row) => countExpected(row, expectedColumns) > 0,
-    (row) => row.cells.filter(isFilled).length > 1,
+    (row) => countFilled(row) > 1,
   ];
   let candidates = sheets.filter(({ rows }) => rows.length > 0);
   for (const sign of signs) {

@@ -56,6 +56,11 @@ describe("cells", () => {
     ]);
   });
 
+  test("may have spaces outside their quotes", async () => {
+    const { rows } = await tableOf('id, "name", note\n1, "Day, Cy" ,"a, ""b"""\n');
+    expect(rows).toEqual([["1", "Day, Cy", 'a, "b"']]);
+  });
+
   test("keep their decimal commas between semicolons", async () => {
     expect((await tableOf("item;price\ntea;3,50\njam;1,20\n")).rows[0]).toEqual(["tea", "3,50"]);
   });
@@ -101,6 +106,41 @@ describe("the header", () => {
 
   test("is found under a wide title by the expected names", async () => {
     expect(await tableOf(`Owner,Sales\n${CLEAN}`, { expectedColumns: ["name"] })).toEqual(PEOPLE);
+  });
+
+  test("is not displaced by one wide row that holds an expected name", async () => {
+    const table = await tableOf("who,channel\nDay,Cy,email\nBo,phone\n", { expectedColumns: ["email"] });
+    expect(table.rows).toEqual([expect.stringContaining("line 2"), ["Bo", "phone"]]);
+  });
+
+  test.each([
+    ["Exported,2026-03-01", ["id"]],
+    ["Customers, north, draft", ["id", "name"]],
+  ])("is found under %j, which is no narrower", async (title, expectedColumns) => {
+    const table = await tableOf(`${title}\nid,name\n1,Ann\n`, { expectedColumns });
+    expect(table).toEqual({ columns: ["id", "name"], rows: [["1", "Ann"]] });
+  });
+
+  test("of one column stands when it is expected", async () => {
+    expect(await tableOf("tags\na|b\nc|d\n", { expectedColumns: ["tags"] })).toEqual({
+      columns: ["tags"],
+      rows: [["a|b"], ["c|d"]],
+    });
+  });
+
+  test.each([
+    ["Subscribers\n\nemail\nann@example.org\n", [], "email"],
+    ["# Source: shop\nemail\nann@example.org\n", ["email"], "email"],
+    ["Guests\n\nname\nAnn\n", ["name"], "name"],
+    ["channel\nemail\nphone\n", ["email"], "channel"],
+    ["phone\n555\n\nunknown\n556\n", [], "phone"],
+  ])("of the single column %j, expecting %j, is %s", async (text, expectedColumns, name) => {
+    expect((await tableOf(text, { expectedColumns })).columns).toEqual([name]);
+  });
+
+  test("reports the title above it", async () => {
+    const table = await readTable(chunked(`Customers,,\n\n${CLEAN}`), { format: "csv" });
+    expect(table.title).toEqual(["Customers"]);
   });
 
   test("gives duplicate and blank names a name of their own", async () => {
@@ -169,6 +209,12 @@ describe("a whole file", () => {
     const source = endless("id,name\n", "1,Ann\n".repeat(5000));
     for await (const _ of (await readTable(source.bytes, { format: "csv" })).rows) break;
     expect(source.chunksRead).toBeLessThan(5);
+    expect(source.closed).toBe(true);
+  });
+
+  test("can be closed unread", async () => {
+    const source = endless("id,name\n", "1,Ann\n".repeat(5000));
+    await (await readTable(source.bytes, { format: "csv" })).close();
     expect(source.closed).toBe(true);
   });
 

@@ -1,0 +1,140 @@
+import { zipSync } from "fflate";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { failure, tableOf } from "./support.js";
+
+const RELATIONSHIP = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+
+const number = (stored) => ({ attributes: "", stored });
+const date = (stored) => ({ attributes: ' s="1"', stored });
+
+function cellXml(cell, address) {
+  if (cell === "") return "";
+  if (typeof cell !== "string") return `<c r="${address}"${cell.attributes}><v>${cell.stored}</v></c>`;
+  return `<c r="${address}" t="inlineStr"><is><t xml:space="preserve">${cell}</t></is></c>`;
+}
+
+function rowsXml(rows) {
+  const cellsOf = (cells, row) => cells.map((cell, at) => cellXml(cell, "ABCDEF"[at] + row)).join("");
+  return rows.map((cells, at) => `<row r="${at + 1}">${cellsOf(cells, at + 1)}</row>`).join("");
+}
+
+/** Each sheet is its rows, or their XML. */
+function workbook(sheets) {
+  const names = Object.keys(sheets);
+  const each = (xmlOf) => names.map(xmlOf).join("");
+  const parts = {
+    "xl/workbook.xml": `<workbook xmlns:r="${RELATIONSHIP}"><sheets>${each(
+      (name) => `<sheet name="${name}" r:id="${name}"/>`,
+    )}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${each(
+      (name) => `<Relationship Id="${name}" Type="${RELATIONSHIP}/worksheet" Target="${name}.xml"/>`,
+    )}</Relationships>`,
+    "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
+  };
+  for (const [name, rows] of Object.entries(sheets)) {
+    const xml = typeof rows === "string" ? rows : rowsXml(rows);
+    parts[`xl/${name}.xml`] = `<worksheet><sheetData>${xml}</sheetData></worksheet>`;
+  }
+  return Buffer.from(
+    zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, Buffer.from(xml)]))),
+  );
+}
+
+const read = (content, options = {}) => tableOf(content, { format: "xlsx", ...options });
+
+const PEOPLE = [
+  ["id", "name"],
+  ["1", "Zoë"],
+];
+const ORDERS = [
+  ["order", "total"],
+  ["A", "9"],
+];
+const PEOPLE_TABLE = { columns: PEOPLE[0], rows: [PEOPLE[1]] };
+
+afterEach(() => vi.unstubAllEnvs());
+
+test.each([
+  [" 007 ", " 007 "],
+  [number("12345678901234567890"), "12345678901234567890"],
+  [number("4.4207946001E+11"), "442079460010"],
+  [number("0.10000000000000001"), "0.1"],
+  [number("-1E-7"), "-0.0000001"],
+  [date("45306"), "2024-01-15"],
+  [date("45306.395914351851"), "2024-01-15T09:30:07"],
+  [date("0.34375"), "08:15:00"],
+  [date("1"), "1900-01-01"],
+  [date("61"), "1900-03-01"],
+  [date("442079460010"), "########"],
+  [{ attributes: ' t="d"', stored: "2024-01-15T00:00:00" }, "2024-01-15"],
+  [{ attributes: ' t="b"', stored: "1" }, "TRUE"],
+  [{ attributes: ' t="e"', stored: "#N/A" }, ""],
+])("the cell %j reads as %j, in any time zone", async (cell, text) => {
+  vi.stubEnv("TZ", "Asia/Tokyo");
+  expect((await read(workbook({ Data: [PEOPLE[0], ["1", cell]] }))).rows).toEqual([["1", text]]);
+});
+
+test("a table is found under a title and away from the corner", async () => {
+  const rows = [["", "Customers"], [], ["", " id ", "name"], [], ["", "1", "Zoë"]];
+  expect(await read(workbook({ Data: rows }))).toEqual(PEOPLE_TABLE);
+});
+
+test("a row past the limit is named by its number", async () => {
+  const content = workbook({ Data: [PEOPLE[0], [], ["0", "x".repeat(30)], PEOPLE[1]] });
+  const { rows } = await read(content, { maxRecordBytes: 20 });
+  expect(rows).toEqual([expect.stringMatching(/^too_large: At row 3/), PEOPLE[1]]);
+});
+
+describe("among several sheets", () => {
+  const both = workbook({ Orders: ORDERS, People: PEOPLE });
+
+  test("empty ones and notes are passed over", async () => {
+    expect(await read(workbook({ Blank: [], Notes: [["Read me"]], People: PEOPLE }))).toEqual(PEOPLE_TABLE);
+  });
+
+  test.each([{ sheet: "people" }, { sheet: 2 }, { sheet: "2" }, { expectedColumns: ["Name"] }])(
+    "%j chooses one",
+    async (options) => {
+      expect(await read(both, options)).toEqual(PEOPLE_TABLE);
+    },
+  );
+
+  test("two tables, or a wrong name, are refused with the names", async () => {
+    expect(await failure(read(both))).toMatch(/^malformed_file: Several .*"Orders", "People"/);
+    expect(await failure(read(both, { sheet: "Staff" }))).toMatch(/no sheet "Staff".*"Orders", "People"/);
+  });
+});
+
+describe("a workbook is refused", () => {
+  const inflating = workbook({ Data: [PEOPLE[0], ["1", "x".repeat(200_000)]] });
+
+  test.each([
+    ["no bytes", "", /empty/],
+    ["no cells", workbook({ Data: [] }), /empty/],
+    ["CSV", "id,name\n1,Ann\n", /not a readable .xlsx/],
+    ["half a zip", inflating.subarray(0, 500), /not a readable .xlsx/],
+    ["another kind of zip", zipSync({ "a.xml": Buffer.from("<a/>") }), /not a readable .xlsx/],
+    ["a row past the last", workbook({ Data: '<row r="999999999"/>' }), /address/],
+  ])("when it holds %s", async (_, content, cause) => {
+    const problem = await failure(read(content));
+    expect(problem).toMatch(/^malformed_file/);
+    expect(problem).toMatch(cause);
+  });
+
+  test("when it unzips past the limit", async () => {
+    expect(await failure(read(inflating, { maxWorkbookBytes: 100_000 }))).toMatch(/^too_large: .*unzips/);
+  });
+
+  test("when it understates its unzipped size", async () => {
+    const understated = Buffer.from(inflating);
+    const lastDirectoryEntry = understated.lastIndexOf("PK\x01\x02");
+    understated.writeUInt32LE(100, lastDirectoryEntry + 24);
+    expect(await failure(read(understated))).toMatch(/^malformed_file: .*too many bytes/);
+  });
+
+  test("when a far cell spans too many empty ones, but not for formatting alone", async () => {
+    const withFarCell = (cell) => workbook({ Data: `${rowsXml(PEOPLE)}<row r="9000">${cell}</row>` });
+    expect(await failure(read(withFarCell(cellXml("x", "XFD9000"))))).toMatch(/^too_large: .*cells/);
+    expect(await read(withFarCell('<c r="XFD9000" s="1"/>'))).toEqual(PEOPLE_TABLE);
+  });
+});
