@@ -24,6 +24,8 @@ export interface Link {
 }
 
 export interface Member extends FacetRef {
+  /** The version of the entity that it joined in. */
+  since: number;
   type: string;
 }
 

@@ -1,5 +1,6 @@
 /** Every error that a user can meet, by its stable code. docs/errors.md lists the same codes. */
 export const ERRORS = {
+  moved: { status: 308, title: "The entity has become part of another" },
   invalid_request: { status: 400, title: "The request is not valid" },
   malformed_json: { status: 400, title: "The JSON is malformed" },
   malformed_file: { status: 400, title: "The file cannot be read" },
@@ -17,6 +18,8 @@ export const ERRORS = {
   missing_target: { status: 422, title: "A strict edge has no target" },
   all_rejected: { status: 422, title: "Every record was rejected" },
   invalid_config: { status: 422, title: "The configuration is not valid" },
+  invalid_decision: { status: 422, title: "The decision is not valid" },
+  too_many_requests: { status: 429, title: "Too much, too fast" },
   internal: { status: 500, title: "Internal error" },
   unavailable: { status: 503, title: "The service cannot answer now" },
 } as const;

@@ -1,0 +1,33 @@
+/** Strategies that judge the value itself. */
+import { isObject, textOf } from "../../core/json.js";
+import { compareText } from "../../core/order.js";
+import { type Candidate, highest, type Ranking, type Strategy } from "../candidate.js";
+
+export const frequency: Strategy = (all) => {
+  const counts = new Map<string | null, number>();
+  for (const { key } of all) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return highest(({ key }) => counts.get(key) ?? 0);
+};
+
+export const quality: Strategy = () => highest((candidate) => candidate.quality);
+
+export const longest: Strategy = () => highest(({ value }) => textOf(value ?? "").length);
+
+function magnitude({ value = null }: Candidate): number {
+  return Number(textOf(isObject(value) && "amount" in value ? value.amount : value));
+}
+
+/** Numbers and amounts by size, ahead of the rest, which go by their text: ISO dates sort right. */
+function ordered(direction: 1 | -1): Ranking {
+  return (a, b) => {
+    const [x, y] = [magnitude(a), magnitude(b)];
+    if (Number.isNaN(x) !== Number.isNaN(y)) return Number.isNaN(x) ? 1 : -1;
+    return (
+      direction * (Number.isNaN(x) ? compareText(textOf(a.value ?? ""), textOf(b.value ?? "")) : x - y || 0)
+    );
+  };
+}
+
+export const min: Strategy = () => ordered(1);
+
+export const max: Strategy = () => ordered(-1);

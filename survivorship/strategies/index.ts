@@ -1,0 +1,12 @@
+import type { Candidate, Ranking } from "../candidate.js";
+import type { Step } from "../schema.js";
+import { completeness, oldest, recency, trust } from "./by-facet.js";
+import { frequency, longest, max, min, quality } from "./by-value.js";
+
+const STRATEGIES = { recency, oldest, frequency, completeness, quality, longest, min, max };
+
+export type RankingStep = Exclude<Step, "union">;
+
+export function rankingOf(step: RankingStep, all: Candidate[]): Ranking {
+  return typeof step === "string" ? STRATEGIES[step](all) : trust(step.trust);
+}
