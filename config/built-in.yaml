@@ -7,42 +7,32 @@ region: US # For phone numbers with no country code. A source can state its own.
 entities:
   Person:
     fields:
-      # `kind` says how values compare. A field reads the property of its own name, then those in `from`.
-      name: { kind: personName, from: [fullName, full_name, displayName, display_name] }
-      givenName: { kind: givenName, from: [given_name, firstName, first_name, firstname, forename] }
-      familyName: { kind: familyName, from: [family_name, lastName, last_name, lastname, surname] }
-      dob: { kind: date, from: [dateOfBirth, date_of_birth, birthDate, birth_date, birthdate, birthday] }
+      # `kind` says how values compare. A field reads the property of its own name, then those in `from`,
+      # whatever their case, spaces, `_` and `-`: firstName also reads first_name and "First Name".
+      name: { kind: personName, from: [fullName, displayName] }
+      givenName: { kind: givenName, from: [firstName, forename, name.first] }
+      familyName: { kind: familyName, from: [lastName, surname, name.last] }
+      dob: { kind: date, from: [dateOfBirth, birthDate, birthday] }
       gender: { kind: gender, from: [sex] }
       # Equal values of an `identifier` unify facets, and edge hints look it up.
       email: &email
         kind: email
         identifier: true
-        from: [emails, emailAddress, email_address, billingEmail, billing_email, contactEmail, contact_email]
+        from: [emails, emailAddress, billingEmail, contactEmail]
       # `serial`: sources issue their own numbers, so two that both have a 1001 prove nothing.
-      accountNumber:
-        &accountNumber {
-          kind: code,
-          identifier: true,
-          serial: true,
-          from: [account_number, accountNo, account_no],
-        }
+      accountNumber: &accountNumber { kind: code, identifier: true, serial: true, from: [accountNo] }
       # `exclusive`: an entity has one value, so two different ones keep facets apart.
-      taxId: &taxId { kind: code, identifier: true, exclusive: true, from: [tax_id, tin] }
+      taxId: &taxId { kind: code, identifier: true, exclusive: true, from: [tin] }
       phone: &phone
         kind: phone
-        from: [phones, phoneNumber, phone_number, telephone, tel, mobile, mobilePhone, mobile_phone]
+        from: [phones, phoneNumber, telephone, tel, mobile, mobilePhone]
         # The default chain is [recency, frequency, quality]. To keep every value:
         # survivorship: [union]
-      address:
-        &address {
-          kind: address,
-          from: [street, streetAddress, street_address, address1, address_1, address.street],
-        }
+      address: &address { kind: address, from: [street, streetAddress, address1, address.street] }
       city: &city { kind: place, from: [town, address.city] }
       postcode: &postcode
         kind: postcode
-        from:
-          [postalCode, postal_code, zip, zipCode, zip_code, address.postcode, address.postalCode, address.zip]
+        from: [postalCode, zip, zipCode, address.postcode, address.postalCode, address.zip]
       # With no kind, a field is kept and never matched on.
       country: &country { from: [address.country] }
     # A group survives whole, from one facet.
@@ -53,7 +43,7 @@ entities:
     fields:
       name:
         kind: orgName
-        from: [companyName, company_name, legalName, legal_name, accountName, account_name]
+        from: [companyName, legalName, accountName]
       domain: { kind: domain, identifier: true, from: [website, url] }
       email: *email
       accountNumber: *accountNumber
@@ -80,7 +70,7 @@ sources:
       Organisation: { entity: Organization }
       # The first mapping that applies is used.
       Account:
-        - when: [name, companyName, company_name, legalName, legal_name, accountName, account_name]
+        - when: [name, companyName, legalName, accountName]
           entity: Organization
         - entity: Person
 

@@ -1,0 +1,104 @@
+/** A strict edge needs a target among the facets already landed, or in the same load. */
+import type { EdgeDeclaration } from "../../core/edge.js";
+import { type FacetKey, facetKey } from "../../core/facet.js";
+import { facetTerm } from "../state/terms.js";
+import type { Graph } from "../store/store.js";
+import type { Arrival } from "./arrival.js";
+import type { Stager } from "./staging.js";
+
+/** A strict edge that no landed facet satisfies. */
+interface Need {
+  arrival: Arrival;
+  position: number;
+  edge: EdgeDeclaration;
+}
+
+export function namedFacet({ to: { source, externalId } }: EdgeDeclaration): FacetKey | undefined {
+  return source && externalId ? facetKey({ source, externalId }) : undefined;
+}
+
+export async function unmetNeeds(
+  store: Graph,
+  stager: Stager,
+  source: string,
+  arrivals: Arrival[],
+): Promise<Need[]> {
+  const needs = arrivals.flatMap((arrival) =>
+    (arrival.record.edges ?? []).flatMap((edge, position) =>
+      edge.strict && !arrival.record.deleted ? [{ arrival, position, edge: stager.declare(edge) }] : [],
+    ),
+  );
+  if (needs.length === 0) return [];
+  const keys = [...new Set(needs.flatMap(({ edge }) => namedFacet(edge) ?? []))];
+  const terms = [...new Set(needs.flatMap(({ edge }) => edge.lookups.map(({ term }) => term)))];
+  // Two holders are enough to tell whether one is not the declaring record itself.
+  const [named, found] = await Promise.all([store.getFacets(keys), store.findFacets(terms, 2)]);
+  const types = new Map(
+    named.flatMap((facet) => (facet && !facet.deleted ? [[facetKey(facet), facet.entityType]] : [])),
+  );
+  const holders = new Map<string, FacetKey[]>();
+  for (const { term, key } of found) holders.set(term, [...(holders.get(term) ?? []), key]);
+  return needs.filter(({ arrival, edge }) => {
+    const type = types.get(namedFacet(edge) ?? "");
+    if (type !== undefined) return (edge.to.type ?? type) !== type;
+    const self = facetKey({ source, externalId: arrival.record.externalId });
+    return !edge.lookups.some(({ term }) => holders.get(term)?.some((key) => key !== self));
+  });
+}
+
+export function describeNeed({ position, edge }: Need): string {
+  const why =
+    edge.to.hint && edge.lookups.length === 0
+      ? "its hint has no usable value of an identifier field"
+      : "its target has not landed and is not in this load";
+  return `edges.${position}: the edge "${edge.rel}" is strict, and ${why}. Send the target first, or drop strict.`;
+}
+
+/**
+ * Why each of the records that waited for the load's end must be rejected, by index. They may be each
+ * other's targets, in a ring too; one that is rejected is no target.
+ */
+export function missingTargets(
+  stager: Stager,
+  source: string,
+  waiting: Arrival[],
+  needs: Need[],
+): Map<number, string> {
+  const offers = new Map<Arrival, string[]>();
+  const holders = new Map<string, Set<Arrival>>();
+  for (const arrival of waiting.filter(({ record }) => !record.deleted)) {
+    const { staging, parts } = stager.stage(arrival.record);
+    const terms = [{ record: arrival.record, staging }, ...parts].flatMap(({ record, staging }) => {
+      const name = facetTerm(facetKey({ source, externalId: record.externalId }));
+      return [...staging.terms, name, name + staging.entityType];
+    });
+    offers.set(arrival, terms);
+    for (const term of terms) holders.set(term, (holders.get(term) ?? new Set()).add(arrival));
+  }
+  const termsOf = ({ edge }: Need): string[] => {
+    const named = namedFacet(edge);
+    return named ? [facetTerm(named) + (edge.to.type ?? "")] : edge.lookups.map(({ term }) => term);
+  };
+  const dependants = new Map<string, Set<Need>>();
+  for (const need of needs) {
+    for (const term of termsOf(need)) dependants.set(term, (dependants.get(term) ?? new Set()).add(need));
+  }
+  const missing = new Map<number, string>();
+  const unchecked = new Set(needs);
+  for (const need of unchecked) {
+    unchecked.delete(need);
+    const { arrival } = need;
+    const met = termsOf(need).some((term) => {
+      const offered = holders.get(term) ?? new Set();
+      return offered.size > (offered.has(arrival) ? 1 : 0);
+    });
+    if (met || missing.has(arrival.index)) continue;
+    missing.set(arrival.index, describeNeed(need));
+    for (const term of offers.get(arrival) ?? []) {
+      const left = holders.get(term);
+      if (left?.delete(arrival) && left.size <= 1)
+        for (const other of dependants.get(term) ?? []) unchecked.add(other);
+    }
+  }
+  return missing;
+}

@@ -1,0 +1,19 @@
+/** The stated limits. docs/limits.md gives each with what happens past it. */
+export const LIMITS = {
+  bodyBytes: 2 * 1024 ** 3,
+  /** Any request that is not a load. */
+  requestBytes: 8 * 1024 ** 2,
+  recordBytes: 4 * 1024 ** 2,
+  nesting: 100,
+  nameLength: 200,
+  externalIdLength: 1000,
+  edgesPerRecord: 10_000,
+  hintsPerEdge: 100,
+  /** Records of one load that wait for its end, because a strict edge has no target yet. */
+  deferredRecords: 100_000,
+  rejectionsListed: 10_000,
+  pageSize: 1000,
+  graphDepth: 4,
+  graphNodes: 500,
+  waitMs: 600_000,
+} as const;

@@ -1,0 +1,41 @@
+/** The change feed. An entity's own events are its history. */
+import type { EntityId } from "../../core/entity.js";
+import type { FacetKey } from "../../core/facet.js";
+import type { Json } from "../../core/json.js";
+import type { Counters, Documents, StreamEntry } from "../store/store.js";
+import { facetTerm } from "./terms.js";
+
+export const EVENT_KINDS = ["created", "updated", "merged", "split", "deleted"] as const;
+
+export interface ChangeEvent {
+  kind: (typeof EVENT_KINDS)[number];
+  entityId: EntityId;
+  version: number;
+  atMs: number;
+  /** After a merge or a split, every entity that holds some of its facets. */
+  successors: EntityId[];
+  joined?: FacetKey[];
+  left?: FacetKey[];
+  /** The golden values that changed; null where there was or is none. Not kept for `created`. */
+  fields?: { field: string; from: Json; to: Json }[];
+  /** Set when its outgoing edges changed. */
+  edges?: true;
+}
+
+const STREAM = "changes";
+
+/** Indexed by the facets that left, so that erasure finds every entity that ever held one. */
+export function eventEntry(event: ChangeEvent): Omit<StreamEntry<ChangeEvent>, "position"> {
+  return { stream: STREAM, terms: [event.entityId, ...(event.left ?? []).map(facetTerm)], body: event };
+}
+
+export function readEvents(
+  store: Documents,
+  query: { after: number; limit: number; term?: string },
+): Promise<StreamEntry<ChangeEvent>[]> {
+  return store.readStream({ ...query, stream: STREAM }) as Promise<StreamEntry<ChangeEvent>[]>;
+}
+
+export function feedHead(counters: Counters): number {
+  return counters[`head:${STREAM}`] ?? 0;
+}

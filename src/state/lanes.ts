@@ -1,0 +1,102 @@
+/**
+ * A lane is a log of work and whoever works it. An entry commits with the change that it announces,
+ * and leaves the log only when that change is resolved.
+ */
+import type { FacetKey } from "../../core/facet.js";
+import type { Config } from "../config/schema.js";
+import type { Commit, Counters, Documents, StreamEntry } from "../store/store.js";
+
+/** Derives facets anew after a change of configuration. The shards wait for it. */
+export const REPLAY_LANE = "replay";
+/** Binds edges, after the shards. */
+export const EDGES_LANE = "edges";
+/** The shard of all records that no entity type takes. */
+export const UNMAPPED_SHARD = "unmapped";
+
+const SHARD_PREFIX = "type-";
+const HEAD_PREFIX = "head:log-";
+
+export type Work =
+  | { kind: "facets"; keys: FacetKey[] }
+  | { kind: "decision"; id: string }
+  | { kind: "train"; version: number }
+  | { kind: "rebuild" }
+  /** Facets whose edges or entity changed, and index terms that an entity gained or lost. */
+  | { kind: "rebind"; keys: FacetKey[]; terms: string[] };
+
+export function shardOfType(entityType: string): string {
+  return SHARD_PREFIX + entityType;
+}
+
+export function typeOfShard(shard: string): string | null {
+  return shard.startsWith(SHARD_PREFIX) ? shard.slice(SHARD_PREFIX.length) : null;
+}
+
+/** Those of the configuration, and any that an earlier one left entities in. */
+export function allShards(config: Config, counters: Counters): string[] {
+  const logged = loggedLanes(counters).filter((lane) => typeOfShard(lane) !== null);
+  return [...new Set([...Object.keys(config.entities).map(shardOfType), ...logged, UNMAPPED_SHARD])];
+}
+
+export function loggedLanes(counters: Counters): string[] {
+  return Object.keys(counters)
+    .filter((name) => name.startsWith(HEAD_PREFIX))
+    .map((name) => name.slice(HEAD_PREFIX.length));
+}
+
+export function headOf(counters: Counters, lane: string): number {
+  return counters[HEAD_PREFIX + lane] ?? 0;
+}
+
+export function cursorOf(counters: Counters, lane: string): number {
+  return counters[`done:${lane}`] ?? 0;
+}
+
+export function hasWork(counters: Counters, lane: string): boolean {
+  return headOf(counters, lane) > cursorOf(counters, lane);
+}
+
+/** What an entry adds to the backlog. */
+function weightOf(work: Work): number {
+  return "keys" in work ? Math.max(1, work.keys.length) : 1;
+}
+
+export function announce(lane: string, work: Work): Commit {
+  return {
+    appends: [{ stream: `log-${lane}`, terms: [], body: work }],
+    counters: { backlog: weightOf(work) },
+  };
+}
+
+export function announcedLanes({ appends = [] }: Commit): string[] {
+  return [...new Set(appends.flatMap(({ stream }) => (stream.startsWith("log-") ? [stream.slice(4)] : [])))];
+}
+
+/** The next entries, up to about `maxWeight` facets: batches grow with the backlog. */
+export async function readWork(
+  store: Documents,
+  counters: Counters,
+  lane: string,
+  maxWeight: number,
+): Promise<StreamEntry<Work>[]> {
+  const entries: StreamEntry<Work>[] = [];
+  const head = headOf(counters, lane);
+  for (let after = cursorOf(counters, lane), weight = 0; after < head && weight < maxWeight; ) {
+    const limit = Math.min(head - after, 20 + entries.length);
+    const page = (await store.readStream({ stream: `log-${lane}`, after, limit })) as StreamEntry<Work>[];
+    for (const entry of page) weight += weightOf(entry.body);
+    entries.push(...page);
+    after += limit;
+  }
+  return entries;
+}
+
+export function finish(lane: string, entries: StreamEntry<Work>[]): Commit {
+  const last = entries.at(-1);
+  if (!last) return {};
+  const weight = entries.reduce((sum, { body }) => sum + weightOf(body), 0);
+  return {
+    trims: [{ stream: last.stream, through: last.position }],
+    counters: { [`done:${lane}`]: entries.length, backlog: -weight },
+  };
+}

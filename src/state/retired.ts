@@ -1,0 +1,9 @@
+import type { Member } from "../../core/entity.js";
+import { facetKey } from "../../core/facet.js";
+import { Collection } from "./collection.js";
+import { facetTerm } from "./terms.js";
+
+/** By entity id: the facets that it held last, so that the id can lead to wherever they are now. */
+export const retiredIds = new Collection<{ facets: Member[] }>("retiredIds", ({ facets }) => ({
+  terms: facets.map((member) => facetTerm(facetKey(member))),
+}));

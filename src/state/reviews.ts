@@ -1,0 +1,18 @@
+import type { Review } from "../../core/review.js";
+import { Collection, descending } from "./collection.js";
+
+export interface StoredReview extends Review {
+  shard: string;
+}
+
+/** The pairs of facets that a decision is expected to put right. */
+function stake({ sides, probability }: Review): number {
+  const facets = sides.reduce((sum, side) => sum + side.facets, 0);
+  const pairs = sides.reduce((sum, side) => sum + side.facets * (facets - side.facets), 0) / 2;
+  return pairs * probability;
+}
+
+export const reviews = new Collection<StoredReview>("reviews", (review) => ({
+  sort: descending(Math.min(stake(review), 1e9) * 1e6),
+  terms: [`shard:${review.shard}`, `reason:${review.reason}`],
+}));

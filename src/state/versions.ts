@@ -1,0 +1,50 @@
+/** The versions of a record other than its current one, which the facet itself holds. */
+import { digest } from "../../core/digest.js";
+import { type FacetRef, facetKey, type RecordVersion } from "../../core/facet.js";
+import type { Document } from "../store/store.js";
+import { Collection, descending } from "./collection.js";
+import { facetTerm } from "./terms.js";
+
+export interface PastVersion extends FacetRef, RecordVersion {
+  /** The facet's revision while this was current; 0 if it arrived already out of date. */
+  revision: number;
+}
+
+export const versions = new Collection<PastVersion>("versions", (version) => ({
+  sort: [version.orderMs, version.sequence, version.revision].map(descending).join(""),
+  terms: [facetTerm(facetKey(version))],
+}));
+
+/** A dated version has one key however often it is sent. An undated one may recur, and each time counts. */
+export function versionDocument(version: PastVersion): Document<PastVersion> {
+  const {
+    source,
+    externalId,
+    raw,
+    type,
+    deleted,
+    timestampMs,
+    orderMs,
+    sequence,
+    hash,
+    receivedMs,
+    loadId,
+    revision,
+  } = version;
+  const occasion = timestampMs === null || timestampMs !== orderMs ? revision : 0;
+  const key = digest(JSON.stringify([source, externalId, timestampMs, sequence, hash, occasion]));
+  return versions.document(key, {
+    source,
+    externalId,
+    raw,
+    type,
+    deleted,
+    timestampMs,
+    orderMs,
+    sequence,
+    hash,
+    receivedMs,
+    loadId,
+    revision,
+  });
+}
