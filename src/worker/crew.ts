@@ -1,0 +1,47 @@
+/** The lanes that one worker owns. It runs on a thread of its own, so the engine never holds up the API or the queue. */
+import { Problem } from "../../core/errors.js";
+import { EDGES_LANE, REPLAY_LANE } from "../state/lanes.js";
+import type { Store } from "../store/store.js";
+import { Binder } from "./binder.js";
+import { EntityIds } from "./entity-ids.js";
+import { Lane, type LaneWorker } from "./lane.js";
+import type { Question } from "./questions.js";
+import { Replayer } from "./replayer.js";
+import { Shard } from "./shard.js";
+
+export interface Crew {
+  /** Does one batch, and says whether there was one. A new epoch starts the lane from the store. */
+  step(lane: string, epoch: number): Promise<boolean>;
+  answer(lane: string, question: Question): Promise<unknown>;
+  /** Frees the memory of a lane that another worker has taken. */
+  release(lane: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function createCrew(store: Store, wake: (lane: string) => void): Crew {
+  const ids = new EntityIds(store);
+  const held = new Map<string, { epoch: number; worker: LaneWorker }>();
+  const workerOf = (lane: Lane): LaneWorker => {
+    if (lane.name === REPLAY_LANE) return new Replayer(lane);
+    return lane.name === EDGES_LANE ? new Binder(lane) : new Shard(lane, ids);
+  };
+  return {
+    step(name, epoch) {
+      let lane = held.get(name);
+      if (lane?.epoch !== epoch) {
+        lane = { epoch, worker: workerOf(new Lane(store, name, epoch, wake)) };
+        held.set(name, lane);
+      }
+      return lane.worker.step();
+    },
+    async answer(name, question) {
+      const worker = held.get(name)?.worker;
+      if (worker instanceof Shard) return worker.answer(question);
+      throw new Problem("unavailable", "No worker has loaded this entity type yet. Try again shortly.");
+    },
+    async release(name) {
+      held.delete(name);
+    },
+    close: () => store.close(),
+  };
+}

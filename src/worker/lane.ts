@@ -1,0 +1,34 @@
+/** What every lane's worker shares: it commits only while it still owns the lane. */
+import { setImmediate } from "node:timers/promises";
+import { Problem } from "../../core/errors.js";
+import { combine, transact } from "../state/collection.js";
+import { announcedLanes } from "../state/lanes.js";
+import { owners } from "../state/owners.js";
+import type { Commit, Store } from "../store/store.js";
+
+export interface LaneWorker {
+  /** Does one batch. False when there was nothing to do. */
+  step(): Promise<boolean>;
+}
+
+export class Lane {
+  constructor(
+    readonly store: Store,
+    readonly name: string,
+    readonly epoch: number,
+    private readonly wake: (lane: string) => void,
+  ) {}
+
+  async commit(plan: () => Promise<Commit>): Promise<void> {
+    let attempts = 0;
+    const { commit } = await transact(this.store, async () => {
+      if (attempts++ > 0 && (await owners.get(this.store, this.name))?.version !== this.epoch) {
+        throw new Problem("unavailable", `Another worker has taken over ${this.name}.`);
+      }
+      return { commit: combine(await plan(), { expect: [owners.at(this.name, this.epoch)] }) };
+    });
+    for (const lane of announcedLanes(commit)) this.wake(lane);
+    // An embedded store answers without leaving the thread, which would keep questions waiting.
+    await setImmediate();
+  }
+}

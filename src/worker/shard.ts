@@ -1,0 +1,121 @@
+/** Resolves one shard's log. The cursor moves only with the last of a batch's results. */
+import { EventEmitter, once } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import { Problem } from "../../core/errors.js";
+import { chunks } from "../state/collection.js";
+import { readConfig } from "../state/configs.js";
+import { decisions } from "../state/decisions.js";
+import { finish, hasWork, REPLAY_LANE, readWork, typeOfShard, type Work } from "../state/lanes.js";
+import { activeModels, modelKey, models, readModel } from "../state/models.js";
+import type { Commit } from "../store/store.js";
+import type { EntityIds } from "./entity-ids.js";
+import type { ShardView } from "./gather.js";
+import type { Lane, LaneWorker } from "./lane.js";
+import { answer, type Question } from "./questions.js";
+import { type Destination, Reconciliation } from "./reconcile.js";
+import { ShardState } from "./shard-state.js";
+
+const MAX_BATCH_FACETS = 50_000;
+const READ_SIZE = 5000;
+const LOAD_WAIT_MS = 10_000;
+
+export class Shard implements LaneWorker {
+  private state: ShardState | undefined;
+  /** False from the moment that the engine runs ahead of the store until the store has caught up. */
+  private inStep = false;
+  private readonly destination: Destination;
+  private readonly loads = new EventEmitter().setMaxListeners(0);
+
+  constructor(
+    private readonly lane: Lane,
+    ids: EntityIds,
+  ) {
+    this.destination = {
+      store: lane.store,
+      commit: (plan) => lane.commit(plan),
+      newIds: (count) => ids.take(count),
+    };
+  }
+
+  async step(): Promise<boolean> {
+    const { store, name } = this.lane;
+    const counters = await store.readCounters();
+    // Half-replayed facets would merge and split entities that the whole replay leaves alone.
+    if (hasWork(counters, REPLAY_LANE)) return false;
+    const entries = await readWork(store, counters, name, MAX_BATCH_FACETS);
+    if (entries.length === 0 && this.inStep) return false;
+    const work = entries.map(({ body }) => body);
+    const trainings = work.flatMap((entry) => (entry.kind === "train" ? [entry.version] : []));
+    const closing = finish(name, entries);
+    const state = this.inStep && !work.some(({ kind }) => kind === "rebuild") ? this.state : undefined;
+    this.inStep = false;
+    const first = trainings.length > 0 ? {} : closing;
+    await (state ? this.update(state, work, first) : this.rebuild(first));
+    if (trainings.length > 0) {
+      await this.train(trainings);
+      await this.rebuild(closing);
+    }
+    this.inStep = true;
+    return true;
+  }
+
+  async answer(question: Question): Promise<unknown> {
+    if (!this.state)
+      await once(this.loads, "loaded", { signal: AbortSignal.timeout(LOAD_WAIT_MS) }).catch(() => {});
+    if (!this.state?.resolver)
+      throw new Problem("unavailable", "The resolver is still loading this entity type. Try again shortly.");
+    return answer(this.state.resolver, question);
+  }
+
+  private async update(state: ShardState, work: Work[], closing: Commit): Promise<void> {
+    const { store } = this.lane;
+    const facets: ShardView["known"] = new Map();
+    for (const keys of chunks(
+      new Set(work.flatMap((entry) => (entry.kind === "facets" ? entry.keys : []))),
+      READ_SIZE,
+    )) {
+      for (const [at, facet] of (await store.getFacets(keys)).entries()) facets.set(keys[at], facet);
+    }
+    const decided = await decisions.getMany(
+      store,
+      work.flatMap((entry) => (entry.kind === "decision" ? [entry.id] : [])),
+    );
+    const resolution = state.apply(
+      facets,
+      decided.flatMap((decision) => decision?.body ?? []),
+    );
+    await new Reconciliation(this.destination, state, facets).changes(resolution, closing);
+  }
+
+  private async rebuild(closing: Commit): Promise<void> {
+    const { store, name } = this.lane;
+    const { config } = await readConfig(store);
+    const trained = await readModel(store, typeOfShard(name) ?? "");
+    const { state, resolution } = await ShardState.load(store, name, config, trained?.model, () =>
+      setImmediate(),
+    );
+    this.state = state;
+    this.loads.emit("loaded");
+    await new Reconciliation(this.destination, state).everything(resolution, closing);
+  }
+
+  private async train(versions: number[]): Promise<void> {
+    const { store, name } = this.lane;
+    const entityType = typeOfShard(name) ?? "";
+    const model = this.state?.resolver?.train();
+    if (!model) return;
+    const facets = (await store.readCounters())[`facets:shard:${name}`] ?? 0;
+    const trained = versions.map((version) =>
+      models.document(modelKey(version, entityType), {
+        version,
+        entityType,
+        trainedMs: Date.now(),
+        facets,
+        model,
+      }),
+    );
+    await this.lane.commit(async () => ({
+      documents: [...trained, activeModels.document(entityType, { version: Math.max(...versions), facets })],
+    }));
+  }
+}

@@ -1,0 +1,107 @@
+/**
+ * Keeps the lanes that this process owns drained. The queue only makes it prompt: each tick looks at
+ * the logs themselves, so a lost wake-up costs a second.
+ */
+import type { Logger } from "../log.js";
+import type { Queue } from "../queue/queue.js";
+import { rerunner } from "../rerun.js";
+import { readConfig } from "../state/configs.js";
+import { allShards, EDGES_LANE, hasWork, REPLAY_LANE, typeOfShard } from "../state/lanes.js";
+import type { Store } from "../store/store.js";
+import type { Crew } from "./crew.js";
+import { Leases } from "./leases.js";
+import type { Question } from "./questions.js";
+
+const TICK_MS = 1000;
+
+export interface SupervisorOptions {
+  store: Store;
+  queue: Queue;
+  crew: Crew;
+  log: Logger;
+  alone: boolean;
+  /** The entity types to resolve; all by default. */
+  entityTypes?: string[];
+}
+
+export class Supervisor {
+  private readonly leases: Leases;
+  private readonly served = new Map<string, { drain: () => Promise<void>; stop: () => Promise<void> }>();
+  /** Lanes to be drained whatever their logs say: newly taken, or after a failure. */
+  private readonly unsettled = new Set<string>();
+  private readonly tick = rerunner(() =>
+    this.supervise().catch((err) => this.options.log.warn({ err }, "cannot check for work")),
+  );
+  private timer: NodeJS.Timeout | undefined;
+  private stopping = false;
+
+  constructor(private readonly options: SupervisorOptions) {
+    this.leases = new Leases(options.store, options.alone);
+  }
+
+  async start(): Promise<void> {
+    this.timer = setInterval(this.tick, TICK_MS);
+    await this.tick();
+  }
+
+  /** For work that one of this worker's lanes has left for another. */
+  wake(lane: string): void {
+    const served = this.served.get(lane);
+    if (served) void served.drain();
+    else {
+      this.options.queue.wake(lane);
+      void this.tick();
+    }
+  }
+
+  /** Finishes the batches under way. What is still logged waits for the next worker. */
+  async stop(): Promise<void> {
+    this.stopping = true;
+    clearInterval(this.timer);
+    await this.tick();
+    await Promise.all([...this.served.values()].map(({ drain }) => drain()));
+    await this.leases.surrender().catch((err) => this.options.log.warn({ err }, "cannot hand over"));
+  }
+
+  private async supervise(): Promise<void> {
+    if (this.stopping) return;
+    const { store, crew, entityTypes } = this.options;
+    const counters = await store.readCounters();
+    const shards = allShards((await readConfig(store)).config, counters).filter((shard) => {
+      const type = typeOfShard(shard);
+      return type === null || (entityTypes?.includes(type) ?? true);
+    });
+    await this.leases.renew([REPLAY_LANE, ...shards, EDGES_LANE]);
+    for (const [lane, { stop }] of this.served) {
+      if (this.leases.epochs.has(lane)) continue;
+      this.served.delete(lane);
+      void Promise.allSettled([stop(), crew.release(lane)]);
+    }
+    for (const lane of this.leases.epochs.keys()) {
+      if (!this.served.has(lane)) this.serve(lane);
+      if (this.unsettled.delete(lane) || hasWork(counters, lane)) this.wake(lane);
+    }
+  }
+
+  private serve(lane: string): void {
+    const { queue, crew } = this.options;
+    const drain = rerunner(() => this.drain(lane));
+    const answer = (question: unknown): Promise<unknown> => crew.answer(lane, question as Question);
+    const stop = async (): Promise<void> => {};
+    queue.serve(lane, { drain, answer });
+    this.served.set(lane, { drain, stop });
+    this.unsettled.add(lane);
+  }
+
+  private async drain(lane: string): Promise<void> {
+    try {
+      for (;;) {
+        const epoch = this.leases.epochs.get(lane);
+        if (this.stopping || epoch === undefined || !(await this.options.crew.step(lane, epoch))) return;
+      }
+    } catch (err) {
+      this.options.log.error({ err, lane }, "a batch failed, and will be tried again");
+      this.unsettled.add(lane);
+    }
+  }
+}
