@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { getConfig, listConfigs, setConfig } from "../../services/config.js";
+import { configView } from "../../views/admin.js";
+import { anyObject, pageOf, pagingQuery } from "../../views/common.js";
+import { type App, type Services, statusAfterWait, versionParams, waitQuery } from "../route.js";
+
+const read = { access: "read" } as const;
+const tags = ["Configuration"];
+const bodies = { "application/yaml": z.string(), "application/json": anyObject };
+
+export function configRoutes(app: App, services: Services): void {
+  // JSON is YAML too, and the text is kept as it was written.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", { parseAs: "string" }, (_, text, done) => done(null, text));
+
+  app.put(
+    "/v1/config",
+    {
+      config: { bodies },
+      schema: {
+        tags,
+        summary: "Set the configuration, and resolve again",
+        querystring: waitQuery,
+        response: { 200: configView },
+      },
+    },
+    async ({ body, key, query }, reply) => {
+      const { upgraded, ...stored } = await setConfig(services, String(body ?? ""), key.name);
+      await statusAfterWait(services, query.wait, reply);
+      return stored;
+    },
+  );
+
+  app.get(
+    "/v1/config",
+    {
+      config: read,
+      schema: { tags, summary: "Read the configuration in force", response: { 200: configView } },
+    },
+    () => getConfig(services),
+  );
+
+  app.get(
+    "/v1/config/versions",
+    {
+      config: read,
+      schema: {
+        tags,
+        summary: "List configurations, newest first",
+        querystring: pagingQuery,
+        response: { 200: pageOf(configView) },
+      },
+    },
+    ({ query }) => listConfigs(services, query),
+  );
+
+  app.get(
+    "/v1/config/versions/:version",
+    {
+      config: read,
+      schema: {
+        tags,
+        summary: "Read one configuration",
+        params: versionParams,
+        response: { 200: configView },
+      },
+    },
+    ({ params }) => getConfig(services, params.version),
+  );
+}

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { METRICS_TYPE, renderMetrics } from "../../services/metrics.js";
+import { checkReady, getStatus } from "../../services/status.js";
+import { statusView } from "../../views/admin.js";
+import type { App, Services } from "../route.js";
+
+const tags = ["Status"];
+const ok = { 200: z.object({ status: z.literal("ok") }) };
+const OK = { status: "ok" } as const;
+
+export function statusRoutes(app: App, services: Services): void {
+  app.get(
+    "/healthz",
+    { config: { access: "open" }, schema: { tags, summary: "The process is up", response: ok } },
+    () => OK,
+  );
+
+  app.get(
+    "/readyz",
+    { config: { access: "open" }, schema: { tags, summary: "The store and the queue answer", response: ok } },
+    async () => {
+      await checkReady(services);
+      return OK;
+    },
+  );
+
+  app.get(
+    "/v1/status",
+    {
+      config: { access: "anyKey" },
+      schema: { tags, summary: "Counts and the backlog", response: { 200: statusView } },
+    },
+    async ({ key }) => {
+      const status = await getStatus(services);
+      if (key.role !== "ingest") return status;
+      return {
+        ...status,
+        sources: Object.fromEntries(
+          Object.entries(status.sources).filter(([source]) => key.sources.includes(source)),
+        ),
+      };
+    },
+  );
+
+  const text = { content: { "text/plain": { schema: z.string() } } };
+  app.get(
+    "/metrics",
+    { config: { access: "read" }, schema: { tags, summary: "Prometheus metrics", response: { 200: text } } },
+    async (_, reply) => reply.type(METRICS_TYPE).send(await renderMetrics(services)),
+  );
+}

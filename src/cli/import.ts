@@ -1,0 +1,158 @@
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import progress from "cli-progress";
+import { Command } from "commander";
+import { Problem } from "../../core/errors.js";
+import { ApiError, dataOf, type OnefoldClient, type Schemas } from "../client/index.js";
+import { formatOfFile, MEDIA_TYPES } from "../formats/format.js";
+import { type ConnectionOptions, connected, withConnection } from "./connection.js";
+
+interface ImportOptions extends ConnectionOptions {
+  source: string;
+  type?: string;
+  id?: string;
+  timestamp?: string;
+  asOf?: string;
+  snapshot?: boolean;
+  encoding?: string;
+  delimiter?: string;
+  sheet?: string;
+  wait: boolean;
+}
+
+const REJECTIONS_SHOWN = 20;
+const POLL_MS = 200;
+
+function progressBar(label: string, total: number): progress.SingleBar {
+  const bar = new progress.SingleBar(
+    { format: "{label} {bar} {percentage}%", clearOnComplete: true },
+    progress.Presets.shades_classic,
+  );
+  bar.start(total, 0, { label });
+  return bar;
+}
+
+async function send(
+  client: OnefoldClient,
+  file: string,
+  options: ImportOptions,
+): Promise<Schemas["LoadReport"]> {
+  const { source, type, id, timestamp, asOf, delimiter, sheet, snapshot, encoding } = options;
+  const { format, gzip } = formatOfFile(file);
+  const bar = progressBar(basename(file), (await stat(file)).size);
+  async function* bytes(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of createReadStream(file)) {
+      bar.increment(chunk.length);
+      yield chunk;
+    }
+  }
+  const call = client.POST("/v1/sources/{source}/records", {
+    params: {
+      path: { source },
+      query: {
+        type,
+        id,
+        timestamp,
+        asOf,
+        delimiter,
+        sheet,
+        snapshot: snapshot ? "true" : undefined,
+        file: basename(file),
+      },
+    },
+    headers: {
+      "content-type": MEDIA_TYPES[format] + (encoding ? `; charset=${encoding}` : ""),
+      "content-encoding": gzip ? "gzip" : null,
+    },
+    body: file,
+    bodySerializer: bytes,
+    duplex: "half",
+    // With redirects allowed, fetch keeps a copy of the whole body in memory.
+    redirect: "error",
+  });
+  return dataOf(call).finally(() => bar.stop());
+}
+
+function print(file: string, report: Schemas["LoadReport"]): void {
+  const { accepted, unchanged, stale, held, quarantined, removed, rejectedCount: rejected } = report;
+  const counts = Object.entries({ accepted, unchanged, stale, held, quarantined, removed, rejected });
+  console.log(
+    `${file}: ${counts
+      .filter(([name, count]) => count > 0 || name === "accepted")
+      .map(([name, count]) => `${count} ${name}`)
+      .join(", ")}`,
+  );
+  for (const { index, externalId, message } of report.rejected.slice(0, REJECTIONS_SHOWN)) {
+    console.error(`  record ${index + 1}${externalId ? ` (${externalId})` : ""}: ${message}`);
+  }
+  if (rejected > REJECTIONS_SHOWN) console.error(`  and ${rejected - REJECTIONS_SHOWN} more`);
+  for (const warning of report.warnings) console.error(`  ${warning}`);
+  if (report.unmapped.length > 0)
+    console.log(
+      `  No entity type takes ${report.unmapped.join(", ")}: each such record is an entity by itself.`,
+    );
+  if (rejected > 0) process.exitCode = 1;
+}
+
+/** Other senders may keep the backlog above 0, so this stops once it no longer falls or holds. */
+async function awaitResolving(client: OnefoldClient): Promise<void> {
+  let status = await dataOf(client.GET("/v1/status"));
+  const { backlog, facets } = status;
+  const bar = progressBar("resolving", backlog);
+  try {
+    while (status.backlog > 0 && status.facets === facets) {
+      await setTimeout(POLL_MS);
+      status = await dataOf(client.GET("/v1/status"));
+      bar.update(Math.max(0, backlog - status.backlog));
+    }
+  } finally {
+    bar.stop();
+  }
+  console.log(
+    `Onefold holds ${status.facets} facets in ${status.entities} entities, with ${status.reviews} reviews${status.backlog > 0 ? ", and is still resolving" : ""}.`,
+  );
+  if (status.model.outgrown.length > 0)
+    console.log(
+      `The data has outgrown the model for ${status.model.outgrown.join(", ")}. Train a new one: POST /v1/model/train`,
+    );
+}
+
+async function importFiles(files: string[], options: ImportOptions): Promise<void> {
+  if (options.snapshot && files.length > 1)
+    throw new Problem("invalid_request", "A snapshot is one file: each would remove the others' records.");
+  for (const file of files) {
+    formatOfFile(file);
+    if (!(await stat(file)).isFile()) throw new Problem("malformed_file", `${file} is not a file.`);
+  }
+  await connected(options, async (client) => {
+    for (const file of files) {
+      const report = await send(client, file, options).catch((error: unknown) => {
+        if (!(error instanceof ApiError)) throw error;
+        if ("loadId" in error.problem) print(file, error.problem as unknown as Schemas["LoadReport"]);
+        throw new Problem(
+          error.problem.code,
+          `${file}: ${error.problem.code === "all_rejected" ? "every record was rejected." : error.message}`,
+        );
+      });
+      print(file, report);
+    }
+    if (options.wait) await awaitResolving(client);
+  });
+}
+
+export const importCommand = withConnection(new Command("import"))
+  .description("send files to a running service")
+  .argument("<files...>", "JSON, NDJSON, CSV or .xlsx, perhaps gzipped")
+  .requiredOption("--source <name>", "the system that they come from")
+  .option("--type <type>", "the type of a table's records, and of a snapshot")
+  .option("--id <column>", "a table's key column (default: id)")
+  .option("--timestamp <column>", "a table's last-changed column")
+  .option("--as-of <time>", "dates the undated records that changed")
+  .option("--snapshot", "tombstone the source's records of this type that the file lacks")
+  .option("--encoding <name>", "such as windows-1252 (default: utf-8)")
+  .option("--delimiter <character>", "a CSV file's separator")
+  .option("--sheet <name>", "a workbook's sheet")
+  .option("--no-wait", "end once the records have landed, before they are resolved")
+  .action(importFiles);

@@ -1,0 +1,52 @@
+import { Command, Option } from "commander";
+import { allItems, dataOf } from "../client/index.js";
+import { ROLES, type Role } from "../views/admin.js";
+import { type ConnectionOptions, connected, withConnection } from "./connection.js";
+
+const create = withConnection(new Command("create"))
+  .description("make a key and print it; it is not shown again")
+  .argument("<name>", "who or what will hold it; decisions are signed with this")
+  .addOption(new Option("--role <role>").choices(ROLES).makeOptionMandatory())
+  .option("--sources <names>", "for an ingest key: its sources, with commas between")
+  .option("--expires <time>", "such as 2030-01-01T00:00:00Z")
+  .action((name: string, options: ConnectionOptions & { role: Role; sources?: string; expires?: string }) =>
+    connected(options, async (client) => {
+      const body = {
+        name,
+        role: options.role,
+        sources: options.sources?.split(",").map((source) => source.trim()),
+        expiresAt: options.expires,
+      };
+      console.log((await dataOf(client.POST("/v1/keys", { body }))).key);
+    }),
+  );
+
+const list = withConnection(new Command("list"))
+  .description("list keys")
+  .action((options: ConnectionOptions) =>
+    connected(options, async (client) => {
+      for await (const key of allItems((after) =>
+        dataOf(client.GET("/v1/keys", { params: { query: { after } } })),
+      )) {
+        console.log(
+          [key.id, key.name, key.role, key.sources.join(","), key.expiresAt ?? ""].join("\t").trimEnd(),
+        );
+      }
+    }),
+  );
+
+const revoke = withConnection(new Command("revoke"))
+  .description("revoke a key")
+  .argument("<id>", "as `keys list` shows it")
+  .action((id: string, options: ConnectionOptions) =>
+    connected(
+      options,
+      async (client) => void (await dataOf(client.DELETE("/v1/keys/{id}", { params: { path: { id } } }))),
+    ),
+  );
+
+export const keysCommand = new Command("keys")
+  .description("manage API keys")
+  .addCommand(create)
+  .addCommand(list)
+  .addCommand(revoke);

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { Problem } from "../../core/errors.js";
+import { packageVersion } from "../package-file.js";
+
+/** Only the command that was asked for is loaded, so that none pays for the others' libraries. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  serve: async () => (await import("./serve.js")).serveCommand,
+  worker: async () => (await import("./serve.js")).workerCommand,
+  init: async () => (await import("./init.js")).initCommand,
+  import: async () => (await import("./import.js")).importCommand,
+  keys: async () => (await import("./keys.js")).keysCommand,
+};
+
+const program = new Command("onefold")
+  .description("Records in, golden records out.")
+  .version(packageVersion());
+const asked = process.argv[2];
+for (const load of Object.hasOwn(COMMANDS, asked) ? [COMMANDS[asked]] : Object.values(COMMANDS))
+  program.addCommand(await load());
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  // A system error, such as a missing file or a port in use, names its own cause too.
+  if (!(error instanceof Problem || (error instanceof Error && "syscall" in error))) throw error;
+  console.error(`onefold: ${error.message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,71 @@
+/** Opens the back end and starts the halves of a running Onefold: the API, the worker, or both. */
+import { totalmem } from "node:os";
+import type { Problem } from "../core/errors.js";
+import { type BackendSettings, claimDataFolder, openQueue, openStore } from "./backend.js";
+import type { Logger } from "./log.js";
+import { setConfig } from "./services/config.js";
+import type { Context } from "./services/context.js";
+import { startThread } from "./threads.js";
+import type { Crew } from "./worker/crew.js";
+import { Supervisor } from "./worker/supervisor.js";
+
+export interface Runtime extends Context {
+  /** Settles if the resolver's thread dies. The process should then end, and be started again. */
+  startWorker(entityTypes?: string[]): Promise<{ died: Promise<Problem | undefined> }>;
+  /** Runs before whatever was started earlier is stopped. */
+  onStop(stop: () => unknown): void;
+  stop(): Promise<void>;
+}
+
+/** The engine's index grows with the data, and V8's default heap limit does not. */
+function resolverHeapMb(): number {
+  return Math.floor((Math.min(totalmem(), process.constrainedMemory() || Infinity) * 0.75) / 1024 ** 2);
+}
+
+export async function openRuntime(
+  settings: BackendSettings,
+  log: Logger,
+  configText?: string,
+): Promise<Runtime> {
+  const stops: (() => unknown)[] = [claimDataFolder(settings)];
+  const stop = async (): Promise<void> => {
+    for (let next = stops.pop(); next; next = stops.pop()) await next();
+  };
+  try {
+    const store = await openStore(settings, { blocking: false });
+    stops.push(() => store.close());
+    await store.migrate();
+    const queue = openQueue(settings);
+    stops.push(() => queue.close());
+    const { upgraded } = await setConfig({ store, queue }, configText, "start-up");
+    if (upgraded)
+      log.warn("this release matches differently from the last, so everything is being resolved again");
+
+    const startWorker: Runtime["startWorker"] = async (entityTypes) => {
+      const thread = startThread<Crew>("src/worker/thread.js", {
+        workerData: settings,
+        functions: { wake: (lane: string) => supervisor.wake(lane) },
+        resourceLimits: { maxOldGenerationSizeMb: resolverHeapMb(), maxYoungGenerationSizeMb: 192 },
+      });
+      const supervisor: Supervisor = new Supervisor({
+        store,
+        queue,
+        crew: thread.calls,
+        log,
+        alone: settings.kind === "sqlite",
+        entityTypes,
+      });
+      stops.push(
+        thread.stop,
+        () => thread.calls.close().catch(() => {}),
+        () => supervisor.stop(),
+      );
+      await supervisor.start();
+      return { died: thread.ended };
+    };
+    return { store, queue, startWorker, onStop: (step) => void stops.push(step), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}

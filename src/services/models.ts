@@ -1,0 +1,82 @@
+/** A model changes only when someone trains or activates one. */
+import { Problem } from "../../core/errors.js";
+import { Collection, combine } from "../state/collection.js";
+import { readConfig } from "../state/configs.js";
+import { announce, shardOfType } from "../state/lanes.js";
+import { activeModels, modelKey, models, readModel, type TrainedModel } from "../state/models.js";
+import type { Page, Paging } from "../store/store.js";
+import type { ModelView } from "../views/admin.js";
+import { type Context, isoTime, submit } from "./context.js";
+
+/** One document, whose version is that of the last training asked for. */
+const trainings = new Collection<null>("trainings");
+const LAST = "last";
+
+async function entityTypes({ store }: Context): Promise<string[]> {
+  return Object.keys((await readConfig(store)).config.entities);
+}
+
+function trainingView({
+  version = 0,
+  trainedMs,
+  facets = 0,
+}: Partial<TrainedModel> = {}): Omit<ModelView["entities"][string], "model"> {
+  return { version, trainedAt: isoTime(trainedMs ?? null), facets };
+}
+
+/** Each shard trains when it reaches this entry of its log, and then resolves again. */
+export async function trainModel(context: Context): Promise<number> {
+  const { version } = await submit(context, async () => {
+    const last = (await trainings.get(context.store, LAST))?.version ?? 0;
+    const version = last + 1;
+    const entries = (await entityTypes(context)).map((type) =>
+      announce(shardOfType(type), { kind: "train", version }),
+    );
+    return { version, commit: combine(trainings.replace(LAST, null, last), ...entries) };
+  });
+  return version;
+}
+
+/** The active model, or one version of it. */
+export async function getModel(context: Context, version?: number): Promise<ModelView> {
+  const { store } = context;
+  const types = await entityTypes(context);
+  const trained =
+    version === undefined
+      ? await Promise.all(types.map((type) => readModel(store, type)))
+      : (
+          await models.getMany(
+            store,
+            types.map((type) => modelKey(version, type)),
+          )
+        ).map((model) => model?.body);
+  if (version && trained.every((model) => !model))
+    throw new Problem("not_found", "There is no such version of the model.");
+  return {
+    version: Math.max(0, ...trained.map((model) => model?.version ?? 0)),
+    entities: Object.fromEntries(
+      types.map((type, at) => [type, { ...trainingView(trained[at]), model: trained[at]?.model ?? null }]),
+    ),
+  };
+}
+
+export async function listModels(
+  { store }: Context,
+  paging: Paging,
+): Promise<Page<ReturnType<typeof trainingView> & { type: string }>> {
+  const { items, next } = await models.list(store, paging);
+  return { items: items.map(({ body }) => ({ ...trainingView(body), type: body.entityType })), next };
+}
+
+/** Version 0 goes back to the built-in weights. */
+export async function activateModel(context: Context, version: number): Promise<ModelView> {
+  const model = await getModel(context, version);
+  const steps = Object.entries(model.entities).map(([type, { version, facets }]) =>
+    combine(
+      { documents: [activeModels.document(type, { version, facets })] },
+      announce(shardOfType(type), { kind: "rebuild" }),
+    ),
+  );
+  await submit(context, async () => ({ commit: combine(...steps) }));
+  return model;
+}

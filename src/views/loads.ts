@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { anyObject, anyValue, entityIdSchema, errorCode, time } from "./common.js";
+
+export const loadReportView = z
+  .object({
+    loadId: z.string(),
+    accepted: z.int(),
+    unchanged: z.int(),
+    stale: z.int().meta({ description: "Older than the current version, and kept as history." }),
+    held: z.int(),
+    quarantined: z.int(),
+    removed: z.int().meta({ description: "Facets that a snapshot tombstoned." }),
+    rejectedCount: z.int(),
+    rejected: z.array(
+      z.object({
+        index: z.int(),
+        code: errorCode,
+        message: z.string(),
+        externalId: z.string().optional(),
+        field: z.string().optional(),
+      }),
+    ),
+    ties: z
+      .array(z.object({ index: z.int(), externalId: z.string(), kept: z.enum(["sent", "stored"]) }))
+      .meta({ description: "Records that differ from a version with the same timestamp and sequence." }),
+    unmapped: z.array(z.string()).meta({ description: "Record types that no entity type takes." }),
+    warnings: z.array(z.string()),
+    cursor: z.int().meta({ description: "Follow the change feed from here to see all that this load does." }),
+    results: z.array(z.object({ externalId: z.string(), entityId: entityIdSchema.nullable() })).optional(),
+  })
+  .meta({ id: "LoadReport" });
+export type LoadReport = z.infer<typeof loadReportView>;
+
+export const versionView = z
+  .object({
+    source: z.string(),
+    externalId: z.string(),
+    type: z.string(),
+    timestamp: z.string().nullable(),
+    sequence: z.number().nullish(),
+    deleted: z.boolean(),
+    properties: anyObject.nullish(),
+    edges: z.array(anyValue).nullish(),
+    receivedAt: time,
+    loadId: z.string(),
+    current: z.boolean(),
+  })
+  .meta({ id: "Version" });
+export type VersionView = z.infer<typeof versionView>;
+
+export const facetView = versionView
+  .extend({
+    entityId: entityIdSchema.nullable(),
+    entityType: z.string(),
+    lastSeenAt: time,
+    parent: z.string().nullable().meta({ description: "For a part, the external id of its record." }),
+  })
+  .meta({ id: "Facet" });
+export type FacetView = z.infer<typeof facetView>;
