@@ -2,6 +2,7 @@
 import { totalmem } from "node:os";
 import type { Problem } from "../core/errors.js";
 import { type BackendSettings, claimDataFolder, openQueue, openStore } from "./backend.js";
+import { DUTIES } from "./duties.js";
 import type { Logger } from "./log.js";
 import { setConfig } from "./services/config.js";
 import type { Context } from "./services/context.js";
@@ -53,6 +54,7 @@ export async function openRuntime(
         crew: thread.calls,
         log,
         alone: settings.kind === "sqlite",
+        duties: DUTIES,
         entityTypes,
       });
       stops.push(

@@ -20,6 +20,7 @@ import { modelRoutes } from "./routes/model.js";
 import { recordRoutes } from "./routes/records.js";
 import { statusRoutes } from "./routes/status.js";
 import { stewardshipRoutes } from "./routes/stewardship.js";
+import { webhookRoutes } from "./routes/webhooks.js";
 
 const ROUTES = [
   recordRoutes,
@@ -30,6 +31,7 @@ const ROUTES = [
   modelRoutes,
   keyRoutes,
   statusRoutes,
+  webhookRoutes,
 ];
 
 /** Room for the longest external id with every byte escaped. */

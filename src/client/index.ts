@@ -1,4 +1,4 @@
-/** A typed client for the REST API. Its types are generated from the OpenAPI document: `npm run client`. */
+/** A typed client for the REST API. The build generates its types from the OpenAPI document. */
 import createFetchClient, { type Client } from "openapi-fetch";
 import type { components, paths } from "./openapi.js";
 

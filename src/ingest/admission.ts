@@ -2,6 +2,7 @@
 import type { ErrorCode } from "../../core/errors.js";
 import type { Facet, FacetKey, RecordVersion } from "../../core/facet.js";
 import { combine } from "../state/collection.js";
+import { erasedAmong } from "../state/erasures.js";
 import { UNMAPPED_SHARD } from "../state/lanes.js";
 import { type PastVersion, versionDocument, versions } from "../state/versions.js";
 import type { Commit, Document, Documents } from "../store/store.js";
@@ -29,6 +30,10 @@ export interface Occasion {
   missingTargets: Map<number, string>;
 }
 
+function refuseErased({ index, record: { externalId } }: Arrival): Rejection {
+  return { index, externalId, code: "erased", message: "This record was erased, and is refused until an admin lifts the erasure." };
+}
+
 export class Admission {
   readonly outcomes: (Admitted | Rejection)[] = [];
   private readonly past = new Map<string, Document<PastVersion>>();
@@ -44,7 +49,8 @@ export class Admission {
   async admit(store: Documents, arrivals: Arrival[]): Promise<Commit> {
     await this.draft.load(arrivals.map(({ record }) => record.externalId));
     await this.draft.load(arrivals.flatMap((arrival) => this.partsInPlay(arrival)));
-    for (const arrival of arrivals) this.outcomes.push(this.admitOne(arrival));
+    const erased = await erasedAmong(store, arrivals.map(({ record }) => this.draft.key(record.externalId)));
+    for (const [at, arrival] of arrivals.entries()) this.outcomes.push(erased[at] ? refuseErased(arrival) : this.admitOne(arrival));
     // A version that is sent again keeps the time that it was first received.
     const kept = await versions.getMany(store, [...this.past.keys()]);
     const documents = [...this.past.values()].filter((_, at) => !kept[at]);

@@ -28,6 +28,8 @@ export const pagingQuery = z.strictObject({
   after: z.string().max(4000).optional().meta({ description: "The `next` of the page before." }),
 });
 
+export const feedQuery = pagingQuery.extend({ after: z.coerce.number().int().min(0).default(0) });
+
 export function pageOf<T extends z.ZodType>(
   item: T,
 ): z.ZodObject<{ items: z.ZodArray<T>; next: z.ZodNullable<z.ZodString> }> {

@@ -9,6 +9,7 @@ import { readConfig } from "../state/configs.js";
 import { allShards, EDGES_LANE, hasWork, REPLAY_LANE, typeOfShard } from "../state/lanes.js";
 import type { Store } from "../store/store.js";
 import type { Crew } from "./crew.js";
+import type { Duty } from "./duty.js";
 import { Leases } from "./leases.js";
 import type { Question } from "./questions.js";
 
@@ -20,6 +21,7 @@ export interface SupervisorOptions {
   crew: Crew;
   log: Logger;
   alone: boolean;
+  duties: Duty[];
   /** The entity types to resolve; all by default. */
   entityTypes?: string[];
 }
@@ -59,19 +61,19 @@ export class Supervisor {
     this.stopping = true;
     clearInterval(this.timer);
     await this.tick();
-    await Promise.all([...this.served.values()].map(({ drain }) => drain()));
+    await Promise.all([...this.served.values()].map(({ stop }) => stop()));
     await this.leases.surrender().catch((err) => this.options.log.warn({ err }, "cannot hand over"));
   }
 
   private async supervise(): Promise<void> {
     if (this.stopping) return;
-    const { store, crew, entityTypes } = this.options;
+    const { store, crew, duties, entityTypes } = this.options;
     const counters = await store.readCounters();
     const shards = allShards((await readConfig(store)).config, counters).filter((shard) => {
       const type = typeOfShard(shard);
       return type === null || (entityTypes?.includes(type) ?? true);
     });
-    await this.leases.renew([REPLAY_LANE, ...shards, EDGES_LANE]);
+    await this.leases.renew([REPLAY_LANE, ...shards, EDGES_LANE, ...duties.map(({ lane }) => lane)]);
     for (const [lane, { stop }] of this.served) {
       if (this.leases.epochs.has(lane)) continue;
       this.served.delete(lane);
@@ -79,29 +81,32 @@ export class Supervisor {
     }
     for (const lane of this.leases.epochs.keys()) {
       if (!this.served.has(lane)) this.serve(lane);
-      if (this.unsettled.delete(lane) || hasWork(counters, lane)) this.wake(lane);
+      const due = this.unsettled.delete(lane) || hasWork(counters, lane) || duties.some((duty) => duty.lane === lane);
+      if (due) this.wake(lane);
     }
   }
 
   private serve(lane: string): void {
-    const { queue, crew } = this.options;
-    const drain = rerunner(() => this.drain(lane));
-    const answer = (question: unknown): Promise<unknown> => crew.answer(lane, question as Question);
-    const stop = async (): Promise<void> => {};
-    queue.serve(lane, { drain, answer });
+    const { store, queue, crew, log, duties } = this.options;
+    const lease = new AbortController();
+    const { signal } = lease;
+    const duty = duties.find((other) => other.lane === lane)?.start({ store, queue, log, signal });
+    const work = async (): Promise<void> => {
+      if (duty) return signal.aborted ? undefined : duty();
+      while (!signal.aborted && (await crew.step(lane, this.leases.epochs.get(lane) ?? 0)));
+    };
+    const drain = rerunner(() =>
+      work().catch((err) => {
+        if (!signal.aborted) log.error({ err, lane }, "a batch failed, and will be tried again");
+        this.unsettled.add(lane);
+      }),
+    );
+    queue.serve(lane, { drain, answer: (question) => crew.answer(lane, question as Question) });
+    const stop = async (): Promise<void> => {
+      lease.abort();
+      await drain();
+    };
     this.served.set(lane, { drain, stop });
     this.unsettled.add(lane);
-  }
-
-  private async drain(lane: string): Promise<void> {
-    try {
-      for (;;) {
-        const epoch = this.leases.epochs.get(lane);
-        if (this.stopping || epoch === undefined || !(await this.options.crew.step(lane, epoch))) return;
-      }
-    } catch (err) {
-      this.options.log.error({ err, lane }, "a batch failed, and will be tried again");
-      this.unsettled.add(lane);
-    }
   }
 }

@@ -7,7 +7,7 @@ import { listEdges, neighbourhood } from "../../services/edges.js";
 import { findEntities, pageMembers, requireEntity, entityView as viewOf } from "../../services/entities.js";
 import { lineageOf } from "../../services/lineage.js";
 import { searchEntities } from "../../services/search.js";
-import { entityRefSchema, flag, pageOf, pagingQuery } from "../../views/common.js";
+import { entityRefSchema, feedQuery, flag, pageOf, pagingQuery } from "../../views/common.js";
 import {
   changeView,
   edgeView,
@@ -47,8 +47,6 @@ const graphQuery = z.strictObject({
   depth: z.coerce.number().int().min(1).max(LIMITS.graphDepth).default(1),
   limit: z.coerce.number().int().min(1).max(LIMITS.graphNodes).default(100),
 });
-
-const feedQuery = pagingQuery.extend({ after: z.coerce.number().int().min(0).default(0) });
 
 const lookups = z.array(entityRefSchema).max(LIMITS.pageSize);
 

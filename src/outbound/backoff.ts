@@ -1,0 +1,5 @@
+/** Doubles with each failure, with jitter so that callers who failed together do not return together. */
+export function backoffMs(failures: number, firstMs: number, maxMs: number): number {
+  const ceiling = Math.min(maxMs, firstMs * 2 ** (failures - 1));
+  return Math.round(ceiling * (0.5 + Math.random() / 2));
+}

@@ -1,0 +1,31 @@
+/** What is left of an erased record: a keyed hash of its key, by which a re-send is refused. */
+import { createHmac } from "node:crypto";
+import type { FacetKey } from "../../core/facet.js";
+import type { Documents } from "../store/store.js";
+import { Collection, descending } from "./collection.js";
+
+export interface Erasure {
+  by: string;
+  atMs: number;
+  /** The facet's key, until its data is gone. */
+  pending: FacetKey | null;
+}
+
+export const PENDING = "pending";
+
+/** By the keyed hash. */
+export const erasures = new Collection<Erasure>("erasures", ({ atMs, pending }) => ({ sort: descending(atMs), terms: pending ? [PENDING] : [] }));
+
+/** One document, made by the first erasure. */
+export const erasureSecret = new Collection<string>("erasureSecret");
+export const SECRET = "secret";
+
+export function erasureId(secret: string, key: FacetKey): string {
+  return createHmac("sha256", secret).update(key).digest("hex");
+}
+
+export async function erasedAmong(store: Documents, keys: FacetKey[]): Promise<boolean[]> {
+  const secret = await erasureSecret.get(store, SECRET);
+  if (!secret) return keys.map(() => false);
+  return (await erasures.getMany(store, keys.map((key) => erasureId(secret.body, key)))).map(Boolean);
+}
