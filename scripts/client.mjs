@@ -8,4 +8,5 @@ import { createLogger } from "../dist/src/log.js";
 const app = await buildApp({}, createLogger("silent"));
 await app.ready();
 const types = astToString(await openapiTypes(app.swagger(), { defaultNonNullable: false }));
-for (const folder of ["src", "dist/src"]) writeFileSync(new URL(`../${folder}/client/openapi.d.ts`, import.meta.url), types);
+for (const folder of ["src", "dist/src"])
+  writeFileSync(new URL(`../${folder}/client/openapi.d.ts`, import.meta.url), types);

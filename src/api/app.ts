@@ -13,11 +13,15 @@ import { registerOpenApi } from "./openapi.js";
 import { sendProblem } from "./problems.js";
 import type { App, Services } from "./route.js";
 import { configRoutes } from "./routes/config.js";
+import { consoleRoutes } from "./routes/console.js";
 import { entityRoutes } from "./routes/entities.js";
+import { exportRoutes } from "./routes/exports.js";
 import { keyRoutes } from "./routes/keys.js";
 import { matchingRoutes } from "./routes/matching.js";
 import { modelRoutes } from "./routes/model.js";
+import { pullRoutes } from "./routes/pulls.js";
 import { recordRoutes } from "./routes/records.js";
+import { sourceRoutes } from "./routes/sources.js";
 import { statusRoutes } from "./routes/status.js";
 import { stewardshipRoutes } from "./routes/stewardship.js";
 import { webhookRoutes } from "./routes/webhooks.js";
@@ -32,6 +36,10 @@ const ROUTES = [
   keyRoutes,
   statusRoutes,
   webhookRoutes,
+  sourceRoutes,
+  pullRoutes,
+  exportRoutes,
+  consoleRoutes,
 ];
 
 /** Room for the longest external id with every byte escaped. */

@@ -9,6 +9,9 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   worker: async () => (await import("./serve.js")).workerCommand,
   init: async () => (await import("./init.js")).initCommand,
   import: async () => (await import("./import.js")).importCommand,
+  source: async () => (await import("./source.js")).sourceCommand,
+  pull: async () => (await import("./pull.js")).pullCommand,
+  export: async () => (await import("./export.js")).exportCommand,
   keys: async () => (await import("./keys.js")).keysCommand,
 };
 

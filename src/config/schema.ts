@@ -9,6 +9,8 @@ import {
   thresholdsSchema,
 } from "../../resolvers/schema.js";
 import { chainSchema, groupSchema } from "../../survivorship/schema.js";
+import { feedSettingsShape } from "../exports/schema.js";
+import { pullSettingsShape } from "../pulls/schema.js";
 
 /** Settings under this name apply to every source, where the source's own say nothing. */
 export const ANY_SOURCE = "*";
@@ -67,12 +69,14 @@ const mappingSchema = z.strictObject({
 
 const sourceSchema = z.strictObject({
   ...localeShape,
+  ...pullSettingsShape,
   duplicateFree: z.boolean().optional(),
   facets: z.record(z.string(), oneOrMany(mappingSchema)).optional(),
 });
 
 const documentSchema = z.strictObject({
   ...localeShape,
+  ...feedSettingsShape,
   entities: z.record(typeName, entitySchema),
   sources: z.record(z.string(), sourceSchema).optional(),
 });

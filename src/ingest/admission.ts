@@ -31,7 +31,12 @@ export interface Occasion {
 }
 
 function refuseErased({ index, record: { externalId } }: Arrival): Rejection {
-  return { index, externalId, code: "erased", message: "This record was erased, and is refused until an admin lifts the erasure." };
+  return {
+    index,
+    externalId,
+    code: "erased",
+    message: "This record was erased, and is refused until an admin lifts the erasure.",
+  };
 }
 
 export class Admission {
@@ -49,8 +54,12 @@ export class Admission {
   async admit(store: Documents, arrivals: Arrival[]): Promise<Commit> {
     await this.draft.load(arrivals.map(({ record }) => record.externalId));
     await this.draft.load(arrivals.flatMap((arrival) => this.partsInPlay(arrival)));
-    const erased = await erasedAmong(store, arrivals.map(({ record }) => this.draft.key(record.externalId)));
-    for (const [at, arrival] of arrivals.entries()) this.outcomes.push(erased[at] ? refuseErased(arrival) : this.admitOne(arrival));
+    const erased = await erasedAmong(
+      store,
+      arrivals.map(({ record }) => this.draft.key(record.externalId)),
+    );
+    for (const [at, arrival] of arrivals.entries())
+      this.outcomes.push(erased[at] ? refuseErased(arrival) : this.admitOne(arrival));
     // A version that is sent again keeps the time that it was first received.
     const kept = await versions.getMany(store, [...this.past.keys()]);
     const documents = [...this.past.values()].filter((_, at) => !kept[at]);

@@ -23,7 +23,10 @@ function checkAddress(text: string): void {
   const address = ipaddr.process(text);
   if (address.range() === "unicast") return;
   if (allowedRanges().some((range) => range[0].kind() === address.kind() && address.match(range))) return;
-  throw new Problem("private_address", `The host has a private address. An operator can allow its range with ${VARIABLE}.`);
+  throw new Problem(
+    "private_address",
+    `The host has a private address. An operator can allow its range with ${VARIABLE}.`,
+  );
 }
 
 async function checkedAddresses(hostname: string): Promise<{ address: string; family: number }[]> {
@@ -44,7 +47,10 @@ const agent = new Agent({ connect: { lookup: guardedLookup } });
 function hostOf(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
   if (!parsed || !/^https?:$/.test(parsed.protocol) || parsed.username || parsed.password) {
-    throw new Problem("invalid_request", "url: expected an http:// or https:// address with no user name or password.");
+    throw new Problem(
+      "invalid_request",
+      "url: expected an http:// or https:// address with no user name or password.",
+    );
   }
   return parsed.hostname.replace(/^\[|\]$/g, "");
 }
@@ -57,7 +63,10 @@ export async function checkUrl(url: string): Promise<void> {
 }
 
 /** Gives the reply's status, and drops its body. Redirects are not followed. */
-export async function guardedRequest(url: string, options: Pick<Dispatcher.RequestOptions, "method" | "headers" | "body" | "signal">): Promise<number> {
+export async function guardedRequest(
+  url: string,
+  options: Pick<Dispatcher.RequestOptions, "method" | "headers" | "body" | "signal">,
+): Promise<number> {
   const host = hostOf(url);
   // A connection to a literal address looks nothing up.
   if (isIP(host)) checkAddress(host);

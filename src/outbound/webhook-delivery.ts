@@ -27,12 +27,25 @@ interface Message {
 
 async function nextMessages(context: DutyContext, { topic, cursor }: Webhook): Promise<Message[]> {
   const paging = { after: cursor, limit: PAGE_SIZE };
-  if (topic === "alerts") return (await listAlerts(context, paging)).items.map((data) => ({ type: data.kind, timestamp: data.at, data }));
-  return (await listChanges(context, paging)).items.map((data) => ({ type: `entity.${data.kind}`, timestamp: data.at, data }));
+  if (topic === "alerts")
+    return (await listAlerts(context, paging)).items.map((data) => ({
+      type: data.kind,
+      timestamp: data.at,
+      data,
+    }));
+  return (await listChanges(context, paging)).items.map((data) => ({
+    type: `entity.${data.kind}`,
+    timestamp: data.at,
+    data,
+  }));
 }
 
 /** Why it failed, or null. */
-async function post({ id, url, secret }: Webhook, message: Message, signal: AbortSignal): Promise<string | null> {
+async function post(
+  { id, url, secret }: Webhook,
+  message: Message,
+  signal: AbortSignal,
+): Promise<string | null> {
   const body = stringifyJson(message);
   const messageId = `msg_${id}_${message.data.cursor}`;
   const now = new Date();
@@ -43,10 +56,17 @@ async function post({ id, url, secret }: Webhook, message: Message, signal: Abor
     "webhook-signature": new Signer(secret).sign(messageId, now, body),
   };
   try {
-    const status = await guardedRequest(url, { method: "POST", headers, body, signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
+    const status = await guardedRequest(url, {
+      method: "POST",
+      headers,
+      body,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+    });
     return status >= 200 && status < 300 ? null : `The receiver answered ${status}.`;
   } catch (error) {
-    return error instanceof Problem ? error.message : `The receiver could not be reached: ${(error as Error).message}`;
+    return error instanceof Problem
+      ? error.message
+      : `The receiver could not be reached: ${(error as Error).message}`;
   }
 }
 
@@ -60,7 +80,12 @@ async function deliver(context: DutyContext, { key, body, version }: Document<We
       if (lastError === null) webhook = { ...webhook, cursor: message.data.cursor, failures: 0, lastError };
       else if (!signal.aborted) {
         const failures = webhook.failures + 1;
-        webhook = { ...webhook, failures, lastError, retryAtMs: Date.now() + backoffMs(failures, FIRST_RETRY_MS, MAX_RETRY_MS) };
+        webhook = {
+          ...webhook,
+          failures,
+          lastError,
+          retryAtMs: Date.now() + backoffMs(failures, FIRST_RETRY_MS, MAX_RETRY_MS),
+        };
       }
       if (lastError !== null) break;
     }
@@ -77,8 +102,13 @@ export const webhookDuty: Duty = {
       const busy = new Set(underWay.keys());
       for (const webhook of await webhooks.all(context.store)) {
         if (busy.has(webhook.key)) continue;
-        const delivery = deliver(context, webhook).catch((err) => context.log.warn({ err }, "cannot deliver a webhook"));
-        underWay.set(webhook.key, delivery.finally(() => underWay.delete(webhook.key)));
+        const delivery = deliver(context, webhook).catch((err) =>
+          context.log.warn({ err }, "cannot deliver a webhook"),
+        );
+        underWay.set(
+          webhook.key,
+          delivery.finally(() => underWay.delete(webhook.key)),
+        );
       }
     };
   },

@@ -11,12 +11,25 @@ function webhookView({ id, url, topic, cursor, failures, lastError, retryAtMs }:
   return { id, url, topic, cursor, failures, lastError, retryAt: failures > 0 ? isoTime(retryAtMs) : null };
 }
 
-export async function addWebhook({ store }: Context, { url, topic, after }: WebhookRequest): Promise<WebhookView & { secret: string }> {
+export async function addWebhook(
+  { store }: Context,
+  { url, topic, after }: WebhookRequest,
+): Promise<WebhookView & { secret: string }> {
   await checkUrl(url);
   const head = (await store.readCounters())[`head:${topic}`] ?? 0;
-  if (after !== undefined && after > head) throw new Problem("invalid_request", "after: the stream has not reached this cursor.");
+  if (after !== undefined && after > head)
+    throw new Problem("invalid_request", "after: the stream has not reached this cursor.");
   const secret = `whsec_${randomBytes(32).toString("base64")}`;
-  const webhook = { id: randomUUID(), url, topic, secret, cursor: after ?? head, failures: 0, lastError: null, retryAtMs: 0 };
+  const webhook = {
+    id: randomUUID(),
+    url,
+    topic,
+    secret,
+    cursor: after ?? head,
+    failures: 0,
+    lastError: null,
+    retryAtMs: 0,
+  };
   await store.commit({ documents: [webhooks.document(webhook.id, webhook)] });
   return { ...webhookView(webhook), secret };
 }
@@ -32,8 +45,13 @@ export async function removeWebhook({ store }: Context, id: string): Promise<voi
 }
 
 /** Oldest first. */
-export async function listAlerts({ store }: Context, { after, limit }: { after: number; limit: number }): Promise<Page<AlertView>> {
+export async function listAlerts(
+  { store }: Context,
+  { after, limit }: { after: number; limit: number },
+): Promise<Page<AlertView>> {
   const entries = await readAlerts(store, after, limit + 1);
-  const items = entries.slice(0, limit).map(({ position, body: { atMs, ...alert } }) => ({ cursor: position, ...alert, at: isoTime(atMs) }));
+  const items = entries
+    .slice(0, limit)
+    .map(({ position, body: { atMs, ...alert } }) => ({ cursor: position, ...alert, at: isoTime(atMs) }));
   return { items, next: entries.length > limit ? String(items[limit - 1].cursor) : null };
 }

@@ -14,7 +14,10 @@ export interface Erasure {
 export const PENDING = "pending";
 
 /** By the keyed hash. */
-export const erasures = new Collection<Erasure>("erasures", ({ atMs, pending }) => ({ sort: descending(atMs), terms: pending ? [PENDING] : [] }));
+export const erasures = new Collection<Erasure>("erasures", ({ atMs, pending }) => ({
+  sort: descending(atMs),
+  terms: pending ? [PENDING] : [],
+}));
 
 /** One document, made by the first erasure. */
 export const erasureSecret = new Collection<string>("erasureSecret");
@@ -27,5 +30,10 @@ export function erasureId(secret: string, key: FacetKey): string {
 export async function erasedAmong(store: Documents, keys: FacetKey[]): Promise<boolean[]> {
   const secret = await erasureSecret.get(store, SECRET);
   if (!secret) return keys.map(() => false);
-  return (await erasures.getMany(store, keys.map((key) => erasureId(secret.body, key)))).map(Boolean);
+  return (
+    await erasures.getMany(
+      store,
+      keys.map((key) => erasureId(secret.body, key)),
+    )
+  ).map(Boolean);
 }

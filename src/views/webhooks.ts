@@ -23,6 +23,13 @@ export const webhookView = z
 export type WebhookView = z.infer<typeof webhookView>;
 
 export const alertView = z
-  .object({ cursor: z.int(), kind: z.string(), message: z.string(), source: z.string().optional(), loadId: z.string().optional(), at: time })
+  .object({
+    cursor: z.int(),
+    kind: z.string(),
+    message: z.string(),
+    source: z.string().optional(),
+    loadId: z.string().optional(),
+    at: time,
+  })
   .meta({ id: "Alert" });
 export type AlertView = z.infer<typeof alertView>;

@@ -81,7 +81,8 @@ export class Supervisor {
     }
     for (const lane of this.leases.epochs.keys()) {
       if (!this.served.has(lane)) this.serve(lane);
-      const due = this.unsettled.delete(lane) || hasWork(counters, lane) || duties.some((duty) => duty.lane === lane);
+      const due =
+        this.unsettled.delete(lane) || hasWork(counters, lane) || duties.some((duty) => duty.lane === lane);
       if (due) this.wake(lane);
     }
   }

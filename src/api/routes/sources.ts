@@ -1,0 +1,3 @@
+import type { App, Services } from "../route.js";
+
+export function sourceRoutes(_app: App, _services: Services): void {}

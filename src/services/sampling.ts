@@ -1,0 +1,3 @@
+import type { Duty } from "../worker/duty.js";
+
+export const samplingDuties: Duty[] = [];
