@@ -15,5 +15,8 @@ export const LIMITS = {
   pageSize: 1000,
   graphDepth: 4,
   graphNodes: 500,
+  /** For each key that sets no rate of its own, in each API process. */
+  requestsPerSecond: 10_000,
+  backlog: Number(process.env.ONEFOLD_MAX_BACKLOG) || 5_000_000,
   waitMs: 600_000,
 } as const;

@@ -1,5 +1,5 @@
 /** Opens the back end and starts the halves of a running Onefold: the API, the worker, or both. */
-import { totalmem } from "node:os";
+
 import type { Problem } from "../core/errors.js";
 import { type BackendSettings, claimDataFolder, openQueue, openStore } from "./backend.js";
 import { DUTIES } from "./duties.js";
@@ -8,19 +8,17 @@ import { setConfig } from "./services/config.js";
 import type { Context } from "./services/context.js";
 import { startThread } from "./threads.js";
 import type { Crew } from "./worker/crew.js";
-import { Supervisor } from "./worker/supervisor.js";
+import { engineThreadLimits } from "./worker/heap.js";
+import { Supervisor, type SupervisorOptions } from "./worker/supervisor.js";
 
 export interface Runtime extends Context {
   /** Settles if the resolver's thread dies. The process should then end, and be started again. */
-  startWorker(entityTypes?: string[]): Promise<{ died: Promise<Problem | undefined> }>;
+  startWorker(
+    options?: Partial<Pick<SupervisorOptions, "entityTypes" | "duties">>,
+  ): Promise<{ died: Promise<Problem | undefined> }>;
   /** Runs before whatever was started earlier is stopped. */
   onStop(stop: () => unknown): void;
   stop(): Promise<void>;
-}
-
-/** The engine's index grows with the data, and V8's default heap limit does not. */
-function resolverHeapMb(): number {
-  return Math.floor((Math.min(totalmem(), process.constrainedMemory() || Infinity) * 0.75) / 1024 ** 2);
 }
 
 export async function openRuntime(
@@ -42,11 +40,11 @@ export async function openRuntime(
     if (upgraded)
       log.warn("this release matches differently from the last, so everything is being resolved again");
 
-    const startWorker: Runtime["startWorker"] = async (entityTypes) => {
+    const startWorker: Runtime["startWorker"] = async (options) => {
       const thread = startThread<Crew>("src/worker/thread.js", {
         workerData: settings,
         functions: { wake: (lane: string) => supervisor.wake(lane) },
-        resourceLimits: { maxOldGenerationSizeMb: resolverHeapMb(), maxYoungGenerationSizeMb: 192 },
+        resourceLimits: engineThreadLimits(),
       });
       const supervisor: Supervisor = new Supervisor({
         store,
@@ -55,7 +53,7 @@ export async function openRuntime(
         log,
         alone: settings.kind === "sqlite",
         duties: DUTIES,
-        entityTypes,
+        ...options,
       });
       stops.push(
         thread.stop,

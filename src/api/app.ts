@@ -1,4 +1,5 @@
 /** Builds the HTTP API. Starting it is the caller's business. */
+
 import helmet from "@fastify/helmet";
 import fastify, { LogController } from "fastify";
 import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
@@ -15,6 +16,7 @@ import type { App, Services } from "./route.js";
 import { configRoutes } from "./routes/config.js";
 import { consoleRoutes } from "./routes/console.js";
 import { entityRoutes } from "./routes/entities.js";
+import { erasureRoutes } from "./routes/erasures.js";
 import { exportRoutes } from "./routes/exports.js";
 import { keyRoutes } from "./routes/keys.js";
 import { matchingRoutes } from "./routes/matching.js";
@@ -36,6 +38,7 @@ const ROUTES = [
   keyRoutes,
   statusRoutes,
   webhookRoutes,
+  erasureRoutes,
   sourceRoutes,
   pullRoutes,
   exportRoutes,

@@ -1,4 +1,5 @@
 /** What every group of routes is given, and the pieces that they share. */
+
 import type {
   FastifyBaseLogger,
   FastifyInstance,
@@ -11,6 +12,7 @@ import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Context } from "../services/context.js";
 import type { Keys } from "../services/keys.js";
+import type { Previewer } from "../services/preview.js";
 import { settle } from "../services/settle.js";
 import { flag } from "../views/common.js";
 
@@ -24,6 +26,7 @@ export type App = FastifyInstance<
 
 export interface Services extends Context {
   keys: Keys;
+  preview: Previewer;
 }
 
 export const idParams = z.object({

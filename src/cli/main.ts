@@ -12,6 +12,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   source: async () => (await import("./source.js")).sourceCommand,
   pull: async () => (await import("./pull.js")).pullCommand,
   export: async () => (await import("./export.js")).exportCommand,
+  verify: async () => (await import("./verify.js")).verifyCommand,
   keys: async () => (await import("./keys.js")).keysCommand,
 };
 

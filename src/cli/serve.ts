@@ -10,6 +10,7 @@ import { createLogger, type Logger } from "../log.js";
 import { openRuntime, type Runtime } from "../runtime.js";
 import { loadDemo } from "../services/demo.js";
 import { Keys } from "../services/keys.js";
+import { previewer } from "../services/preview.js";
 import { DEFAULT_PORT } from "./connection.js";
 
 interface ServeOptions {
@@ -65,7 +66,10 @@ async function serve(options: ServeOptions): Promise<void> {
   await run(runtime, log, async () => {
     const worker = options.worker ? await runtime.startWorker() : { died: NEVER };
     const keys = new Keys(runtime, process.env.ONEFOLD_ADMIN_KEY);
-    const app = await buildApp({ store: runtime.store, queue: runtime.queue, keys }, log);
+    const app = await buildApp(
+      { store: runtime.store, queue: runtime.queue, keys, preview: previewer(runtime, settings) },
+      log,
+    );
     runtime.onStop(() => app.close());
     if (options.demo) await loadDemo(runtime);
     await app.listen({ port: options.port, host: options.host });
@@ -88,7 +92,7 @@ async function work({ shards }: { shards?: string }): Promise<void> {
   const log = createLogger();
   const runtime = await openRuntime(settings, log);
   await run(runtime, log, async () => {
-    const worker = await runtime.startWorker(shards?.split(",").map((name) => name.trim()));
+    const worker = await runtime.startWorker({ entityTypes: shards?.split(",").map((name) => name.trim()) });
     console.log("Onefold's worker is running.");
     return worker;
   });

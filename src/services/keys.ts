@@ -1,7 +1,9 @@
 /** API keys. Only a key's hash is stored; the key itself is shown once. */
+
 import { hash, randomBytes, randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { Problem } from "../../core/errors.js";
+import { LIMITS } from "../limits.js";
 import { Collection } from "../state/collection.js";
 import type { Page, Paging } from "../store/store.js";
 import type { KeyRequest, KeyView } from "../views/admin.js";
@@ -23,6 +25,7 @@ const ENVIRONMENT_ADMIN: KeyView = {
   sources: [],
   createdAt: null,
   expiresAt: null,
+  requestsPerSecond: null,
 };
 
 /** Keys are long and random, so a fast hash is enough. */
@@ -32,6 +35,12 @@ function hashOf(secret: string): string {
 
 export class Keys {
   private readonly known = new LRUCache<string, KeyView>({ max: 10_000, ttl: CACHE_MS });
+  /** By key, for the second that began with its first request. */
+  private readonly requests = new LRUCache<string, { count: number }>({
+    max: 10_000,
+    ttl: 1000,
+    memoMethod: () => ({ count: 0 }),
+  });
   private readonly adminHash: string | undefined;
 
   constructor(
@@ -52,10 +61,23 @@ export class Keys {
     }
     if (key.expiresAt && Date.parse(key.expiresAt) <= Date.now())
       throw new Problem("unauthorized", `The key expired at ${key.expiresAt}.`);
+    this.countRequest(key);
     return key;
   }
 
-  async create({ name, role, sources = [], expiresAt }: KeyRequest): Promise<KeyView & { key: string }> {
+  private countRequest({ id, requestsPerSecond }: KeyView): void {
+    const recent = this.requests.memo(id);
+    if (++recent.count <= (requestsPerSecond ?? Infinity)) return;
+    throw new Problem("too_many_requests", `This key may make ${requestsPerSecond} requests a second.`);
+  }
+
+  async create({
+    name,
+    role,
+    sources = [],
+    expiresAt,
+    requestsPerSecond = LIMITS.requestsPerSecond,
+  }: KeyRequest): Promise<KeyView & { key: string }> {
     const key = `of_${randomBytes(24).toString("base64url")}`;
     const view = {
       id: randomUUID(),
@@ -64,6 +86,7 @@ export class Keys {
       sources,
       createdAt: isoTime(Date.now()),
       expiresAt: expiresAt ?? null,
+      requestsPerSecond,
     };
     await this.context.store.commit({ documents: [keys.document(hashOf(key), view)] });
     return { ...view, key };

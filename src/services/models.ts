@@ -24,13 +24,13 @@ function trainingView({
   return { version, trainedAt: isoTime(trainedMs ?? null), facets };
 }
 
-/** Each shard trains when it reaches this entry of its log, and then resolves again. */
-export async function trainModel(context: Context): Promise<number> {
+/** Each shard trains when it reaches this entry of its log, and resolves again if the model is activated. */
+export async function trainModel(context: Context, activate = true): Promise<number> {
   const { version } = await submit(context, async () => {
     const last = (await trainings.get(context.store, LAST))?.version ?? 0;
     const version = last + 1;
     const entries = (await entityTypes(context)).map((type) =>
-      announce(shardOfType(type), { kind: "train", version }),
+      announce(shardOfType(type), { kind: "train", version, activate }),
     );
     return { version, commit: combine(trainings.replace(LAST, null, last), ...entries) };
   });

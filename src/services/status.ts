@@ -1,7 +1,9 @@
+import type { FacetRef } from "../../core/facet.js";
 import { readConfig } from "../state/configs.js";
 import { feedHead } from "../state/events.js";
 import { shardOfType } from "../state/lanes.js";
 import { activeModels } from "../state/models.js";
+import { currentlySetAside } from "../state/set-aside.js";
 import type { Counters } from "../store/store.js";
 import type { StatusView } from "../views/admin.js";
 import type { Context } from "./context.js";
@@ -36,6 +38,7 @@ export async function getStatus({ store }: Context): Promise<StatusView> {
     entities: total(entities),
     backlog: counters.backlog ?? 0,
     reviews: total(under(counters, "reviews:")),
+    setAside: (await currentlySetAside(store)).length,
     edges: { resolved: edges("resolved"), pending: edges("pending"), ambiguous: edges("ambiguous") },
     sources: Object.fromEntries(sources.map(([source, facets]) => [source, { facets }])),
     types: Object.fromEntries(
@@ -50,6 +53,10 @@ export async function getStatus({ store }: Context): Promise<StatusView> {
     },
     cursor: feedHead(counters),
   };
+}
+
+export async function listSetAside({ store }: Context): Promise<FacetRef[]> {
+  return (await currentlySetAside(store)).map(({ source, externalId }) => ({ source, externalId }));
 }
 
 /** Throws the problem `unavailable`, with the reason, while a back end is away. */

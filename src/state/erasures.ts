@@ -7,17 +7,10 @@ import { Collection, descending } from "./collection.js";
 export interface Erasure {
   by: string;
   atMs: number;
-  /** The facet's key, until its data is gone. */
-  pending: FacetKey | null;
 }
 
-export const PENDING = "pending";
-
 /** By the keyed hash. */
-export const erasures = new Collection<Erasure>("erasures", ({ atMs, pending }) => ({
-  sort: descending(atMs),
-  terms: pending ? [PENDING] : [],
-}));
+export const erasures = new Collection<Erasure>("erasures", ({ atMs }) => ({ sort: descending(atMs) }));
 
 /** One document, made by the first erasure. */
 export const erasureSecret = new Collection<string>("erasureSecret");

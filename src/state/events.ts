@@ -1,8 +1,10 @@
 /** The change feed. An entity's own events are its history. */
+
 import type { EntityId } from "../../core/entity.js";
 import type { FacetKey } from "../../core/facet.js";
 import type { Json } from "../../core/json.js";
-import type { Counters, Documents, StreamEntry } from "../store/store.js";
+import type { Commit, Counters, Documents, StreamEntry } from "../store/store.js";
+import { collect } from "./collection.js";
 import { facetTerm } from "./terms.js";
 
 export const EVENT_KINDS = ["created", "updated", "merged", "split", "deleted"] as const;
@@ -36,6 +38,17 @@ export function readEvents(
   return store.readStream({ ...query, stream: STREAM }) as Promise<StreamEntry<ChangeEvent>[]>;
 }
 
+export function allEvents(store: Documents, term: string): Promise<StreamEntry<ChangeEvent>[]> {
+  return collect(async ({ after, limit }) => {
+    const items = await readEvents(store, { after: Number(after ?? 0), limit, term });
+    return { items, next: items.length < limit ? null : String(items[limit - 1].position) };
+  });
+}
+
 export function feedHead(counters: Counters): number {
   return counters[`head:${STREAM}`] ?? 0;
+}
+
+export function eventsIn({ appends = [] }: Commit): ChangeEvent[] {
+  return appends.flatMap(({ stream, body }) => (stream === STREAM ? [body as ChangeEvent] : []));
 }

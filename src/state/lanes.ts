@@ -10,6 +10,8 @@ import type { Commit, Counters, Documents, StreamEntry } from "../store/store.js
 export const REPLAY_LANE = "replay";
 /** Binds edges, after the shards. */
 export const EDGES_LANE = "edges";
+/** Removes what is left of erased records, once their tombstones are resolved. */
+export const ERASURE_LANE = "erasure";
 /** The shard of all records that no entity type takes. */
 export const UNMAPPED_SHARD = "unmapped";
 
@@ -19,7 +21,8 @@ const HEAD_PREFIX = "head:log-";
 export type Work =
   | { kind: "facets"; keys: FacetKey[] }
   | { kind: "decision"; id: string }
-  | { kind: "train"; version: number }
+  | { kind: "train"; version: number; activate: boolean }
+  | { kind: "erase"; key: FacetKey }
   | { kind: "rebuild" }
   /** Facets whose edges or entity changed, and index terms that an entity gained or lost. */
   | { kind: "rebind"; keys: FacetKey[]; terms: string[] };
@@ -30,6 +33,10 @@ export function shardOfType(entityType: string): string {
 
 export function typeOfShard(shard: string): string | null {
   return shard.startsWith(SHARD_PREFIX) ? shard.slice(SHARD_PREFIX.length) : null;
+}
+
+export function isShard(lane: string): boolean {
+  return lane === UNMAPPED_SHARD || typeOfShard(lane) !== null;
 }
 
 /** Those of the configuration, and any that an earlier one left entities in. */

@@ -1,9 +1,11 @@
 /** The lanes that one worker owns. It runs on a thread of its own, so the engine never holds up the API or the queue. */
+
 import { Problem } from "../../core/errors.js";
-import { EDGES_LANE, REPLAY_LANE } from "../state/lanes.js";
+import { EDGES_LANE, ERASURE_LANE, REPLAY_LANE } from "../state/lanes.js";
 import type { Store } from "../store/store.js";
 import { Binder } from "./binder.js";
 import { EntityIds } from "./entity-ids.js";
+import { Eraser } from "./eraser.js";
 import { Lane, type LaneWorker } from "./lane.js";
 import type { Question } from "./questions.js";
 import { Replayer } from "./replayer.js";
@@ -23,6 +25,7 @@ export function createCrew(store: Store, wake: (lane: string) => void): Crew {
   const held = new Map<string, { epoch: number; worker: LaneWorker }>();
   const workerOf = (lane: Lane): LaneWorker => {
     if (lane.name === REPLAY_LANE) return new Replayer(lane);
+    if (lane.name === ERASURE_LANE) return new Eraser(lane);
     return lane.name === EDGES_LANE ? new Binder(lane) : new Shard(lane, ids);
   };
   return {

@@ -1,7 +1,7 @@
 /** The commit that makes stored entities agree with their clusters: only what changed, with its events. */
 import type { Override } from "../../core/decision.js";
 import type { Entity, EntityId, Member } from "../../core/entity.js";
-import { type Facet, type FacetKey, facetKey, facetRef } from "../../core/facet.js";
+import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import { canonicalJson, type Json, type JsonObject, own } from "../../core/json.js";
 import type { Cluster } from "../../resolvers/resolver.js";
 import type { EntityConfig } from "../config/schema.js";
@@ -10,7 +10,7 @@ import { type ChangeEvent, eventEntry } from "../state/events.js";
 import { announce, EDGES_LANE, typeOfShard } from "../state/lanes.js";
 import { retiredIds } from "../state/retired.js";
 import { facetTerm } from "../state/terms.js";
-import type { Commit, Counters, Document, EntityVersion, EntityWrite } from "../store/store.js";
+import type { Commit, Counters, Document, EntityVersion, EntityWrite, StoredFacet } from "../store/store.js";
 import { contentOf } from "./content.js";
 import type { Part } from "./gather.js";
 import { keptIds, sharesOf } from "./heirs.js";
@@ -79,6 +79,8 @@ export class Difference {
     const keys = [...facets]
       .filter(([, facet]) => !facet || facet.edges.length > 0 || facet.revision > 1)
       .map(([key]) => key);
+    // It may also have been gone for a moment that only the binder saw, so edges that name it bind again.
+    this.rebind([], keys);
     const terms = [...this.rebindTerms];
     return combine(
       {
@@ -111,18 +113,19 @@ export class Difference {
     // A facet may have changed since the engine saw it. Its own log entry will put that right.
     const live = members
       .map((key) => this.part.facets.get(key))
-      .filter((facet): facet is Facet & NonNullable<typeof facet> => facet?.shard === shard);
+      .filter((facet): facet is StoredFacet => facet?.shard === shard);
     const type = typeOfShard(shard) ?? facets[0].type;
     const content = contentOf(type, config, live, this.rules.overridesOn(members));
     const entity: Entity = { id, type, shard, version: expectedVersion, facets, links, ...content };
     const agrees = (...names: (keyof Entity)[]): boolean =>
       before !== undefined && names.every((name) => same(before[name], entity[name]));
     const visible = !agrees("type", "facets", "fields", "properties");
-    if (!visible && agrees("links", "identifiers", "terms")) return;
+    const unlinked = members.filter((key) => this.part.facets.get(key)?.entities[shard] !== id);
+    if (!visible && agrees("links", "identifiers", "terms") && unlinked.length === 0) return;
 
     const joined = members.filter((key) => !earlier.has(key));
     const left = without([...earlier.keys()], members);
-    this.writes.push({ entity, expectedVersion, joined, left });
+    this.writes.push({ entity, expectedVersion, joined: unlinked, left });
     if (before?.type === type) {
       this.rebind(
         [

@@ -18,10 +18,12 @@ export interface ShardView {
   clusterOf(key: FacetKey, facet: StoredFacet | undefined): Cluster | undefined;
   /** Facets that were read for this batch already. */
   known: Map<FacetKey, StoredFacet | undefined>;
+  /** Stored entities by their first facet, so that one is found even if its facets do not point to it. */
+  listed: Map<FacetKey, EntityId[]>;
 }
 
 export async function gather(
-  { store, shard, clusterOf, known }: ShardView,
+  { store, shard, clusterOf, known, listed }: ShardView,
   seeds: FacetKey[],
 ): Promise<Part> {
   const part: Part = { clusters: [], entities: [], facets: new Map() };
@@ -36,8 +38,9 @@ export async function gather(
     for (const key of frontier) {
       const facet = known.get(key) ?? part.facets.get(key);
       part.facets.set(key, facet);
-      const id = facet?.entities[shard];
-      if (id && entityIds.size < entityIds.add(id).size) newIds.push(id);
+      for (const id of [facet?.entities[shard], ...(listed.get(key) ?? [])]) {
+        if (id && entityIds.size < entityIds.add(id).size) newIds.push(id);
+      }
       const cluster = clustered.has(key) ? undefined : clusterOf(key, facet);
       if (!cluster) continue;
       part.clusters.push(cluster);

@@ -22,6 +22,7 @@ export interface Destination {
 
 export class Reconciliation {
   private readonly done = new Set<FacetKey>();
+  private readonly listed: ShardView["listed"] = new Map();
 
   constructor(
     private readonly destination: Destination,
@@ -54,7 +55,11 @@ export class Reconciliation {
     const { shard } = this.state;
     const held = new Set(resolution.touched);
     for await (const entities of pages((paging) => store.listEntities({ ...paging, shard }))) {
-      for (const { facets } of entities) held.add(facetKey(facets[0]));
+      for (const { id, facets } of entities) {
+        const first = facetKey(facets[0]);
+        held.add(first);
+        this.listed.set(first, [...(this.listed.get(first) ?? []), id]);
+      }
     }
     const stored = await reviews.all(store, `shard:${shard}`);
     await this.changes(
@@ -64,12 +69,13 @@ export class Reconciliation {
   }
 
   private async part(seeds: FacetKey[], reviewChanges: ReviewChange[], closing: Commit = {}): Promise<void> {
-    const { destination, state, known } = this;
+    const { destination, state, known, listed } = this;
     const { store } = destination;
     const view: ShardView = {
       store,
       shard: state.shard,
       known,
+      listed,
       clusterOf: (key, facet) => state.clusterOf(key, facet),
     };
     await destination.commit(async () => {

@@ -1,17 +1,35 @@
 /** What a shard holds in memory. It is built from the store alone, so losing it loses nothing. */
+
+import { setImmediate } from "node:timers/promises";
 import { type FacetKey, facetKey } from "../../core/facet.js";
 import { own } from "../../core/json.js";
 import { createResolver } from "../../resolvers/engine.js";
 import type { Cluster, Model, Resolution, Resolver } from "../../resolvers/resolver.js";
 import { type Config, type EntityConfig, matchingConfig } from "../config/schema.js";
 import { pages } from "../state/collection.js";
+import { readConfig } from "../state/configs.js";
 import { type Decision, facetsOf } from "../state/decisions.js";
 import { typeOfShard, UNMAPPED_SHARD } from "../state/lanes.js";
+import { readModel } from "../state/models.js";
 import { Rulings } from "../state/rulings.js";
+import { setAside } from "../state/set-aside.js";
 import type { Store, StoredFacet } from "../store/store.js";
 import type { ShardRules } from "./difference.js";
 
 const NOTHING: Resolution = { touched: [], reviews: [], retractedReviews: [] };
+
+/** What a shard is resolved under. */
+export interface Recipe {
+  config: Config;
+  model: Model | undefined;
+}
+
+export async function readRecipe(store: Store, shard: string): Promise<Recipe> {
+  return {
+    config: (await readConfig(store)).config,
+    model: (await readModel(store, typeOfShard(shard) ?? ""))?.model,
+  };
+}
 
 export class ShardState implements ShardRules {
   readonly config: EntityConfig | undefined;
@@ -22,6 +40,8 @@ export class ShardState implements ShardRules {
   private constructor(
     readonly shard: string,
     private readonly rulings: Rulings,
+    /** The revision at which each facet was set aside. */
+    private readonly setAside: Map<FacetKey, number>,
     config: Config,
     model: Model | undefined,
   ) {
@@ -30,33 +50,42 @@ export class ShardState implements ShardRules {
     this.resolver = this.config && createResolver(matchingConfig(config, this.entityType), model);
   }
 
+  /** An engine with no facets. */
+  static empty(shard: string, { config, model }: Recipe): ShardState {
+    return new ShardState(shard, new Rulings([]), new Map(), config, model);
+  }
+
   /** `touched` is every facet of the shard. */
   static async load(
     store: Store,
     shard: string,
-    config: Config,
-    model: Model | undefined,
-    pause: () => Promise<void>,
+    { config, model }: Recipe,
   ): Promise<{ state: ShardState; resolution: Resolution }> {
-    const state = new ShardState(shard, await Rulings.load(store), config, model);
+    const aside = new Map((await setAside.all(store)).map(({ body }) => [facetKey(body), body.revision]));
+    const state = new ShardState(shard, await Rulings.load(store), aside, config, model);
     const touched: FacetKey[] = [];
     for await (const facets of pages((paging) => store.listFacets({ ...paging, shard }))) {
       for (const facet of facets) {
         const key = facetKey(facet);
         touched.push(key);
-        state.resolver?.put(key, facet.fields);
+        if (state.holds(key, facet)) state.resolver?.put(key, facet.fields);
       }
-      await pause();
+      // Lets the thread answer questions meanwhile.
+      await setImmediate();
     }
     state.resolver?.rule(state.rulings.forEngine(state.entityType));
     return { state, resolution: { ...(state.resolver?.resolve() ?? NOTHING), touched } };
+  }
+
+  holds(key: FacetKey, facet: StoredFacet | undefined): facet is StoredFacet {
+    return facet?.shard === this.shard && this.setAside.get(key) !== facet.revision;
   }
 
   /** `touched` takes in every facet that changed, since its golden record may change where its cluster does not. */
   apply(facets: Map<FacetKey, StoredFacet | undefined>, decided: Decision[]): Resolution {
     const { resolver, rulings } = this;
     for (const [key, facet] of facets) {
-      if (facet?.shard === this.shard) resolver?.put(key, facet.fields);
+      if (this.holds(key, facet)) resolver?.put(key, facet.fields);
       else resolver?.remove(key);
     }
     for (const decision of decided) rulings.update(decision);
@@ -74,7 +103,7 @@ export class ShardState implements ShardRules {
 
   clusterOf(key: FacetKey, facet: StoredFacet | undefined): Cluster | undefined {
     if (this.shard !== UNMAPPED_SHARD) return this.resolver?.clusterOf(key);
-    return facet?.shard === UNMAPPED_SHARD ? { members: [key], links: [] } : undefined;
+    return this.holds(key, facet) ? { members: [key], links: [] } : undefined;
   }
 
   overridesOn(keys: FacetKey[]): ReturnType<Rulings["overridesOn"]> {

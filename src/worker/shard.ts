@@ -1,19 +1,18 @@
 /** Resolves one shard's log. The cursor moves only with the last of a batch's results. */
 import { EventEmitter, once } from "node:events";
-import { setImmediate } from "node:timers/promises";
 import { Problem } from "../../core/errors.js";
-import { chunks } from "../state/collection.js";
-import { readConfig } from "../state/configs.js";
+import { chunks, combine } from "../state/collection.js";
 import { decisions } from "../state/decisions.js";
 import { finish, hasWork, REPLAY_LANE, readWork, typeOfShard, type Work } from "../state/lanes.js";
-import { activeModels, modelKey, models, readModel } from "../state/models.js";
-import type { Commit } from "../store/store.js";
+import { activeModels, modelKey, models } from "../state/models.js";
+import type { Commit, Document } from "../store/store.js";
+import { setCulpritsAside } from "./culprits.js";
 import type { EntityIds } from "./entity-ids.js";
 import type { ShardView } from "./gather.js";
 import type { Lane, LaneWorker } from "./lane.js";
 import { answer, type Question } from "./questions.js";
 import { type Destination, Reconciliation } from "./reconcile.js";
-import { ShardState } from "./shard-state.js";
+import { readRecipe, ShardState } from "./shard-state.js";
 
 const MAX_BATCH_FACETS = 50_000;
 const READ_SIZE = 5000;
@@ -45,15 +44,20 @@ export class Shard implements LaneWorker {
     const entries = await readWork(store, counters, name, MAX_BATCH_FACETS);
     if (entries.length === 0 && this.inStep) return false;
     const work = entries.map(({ body }) => body);
-    const trainings = work.flatMap((entry) => (entry.kind === "train" ? [entry.version] : []));
+    const trainings = work.flatMap((entry) => (entry.kind === "train" ? [entry] : []));
+    const activated = trainings.findLast(({ activate }) => activate);
     const closing = finish(name, entries);
     const state = this.inStep && !work.some(({ kind }) => kind === "rebuild") ? this.state : undefined;
     this.inStep = false;
-    const first = trainings.length > 0 ? {} : closing;
-    await (state ? this.update(state, work, first) : this.rebuild(first));
-    if (trainings.length > 0) {
-      await this.train(trainings);
-      await this.rebuild(closing);
+    try {
+      const first = trainings.length > 0 ? {} : closing;
+      await (state ? this.update(state, work, first) : this.rebuild(first));
+      if (trainings.length > 0) await this.train(trainings, activated?.version, activated ? {} : closing);
+      if (activated) await this.rebuild(closing);
+    } catch (error) {
+      // A problem is the store's or the lane's. Anything else may be one record's doing.
+      if (error instanceof Problem || !(await setCulpritsAside(this.lane))) throw error;
+      return true;
     }
     this.inStep = true;
     return true;
@@ -89,33 +93,36 @@ export class Shard implements LaneWorker {
 
   private async rebuild(closing: Commit): Promise<void> {
     const { store, name } = this.lane;
-    const { config } = await readConfig(store);
-    const trained = await readModel(store, typeOfShard(name) ?? "");
-    const { state, resolution } = await ShardState.load(store, name, config, trained?.model, () =>
-      setImmediate(),
-    );
+    const { state, resolution } = await ShardState.load(store, name, await readRecipe(store, name));
     this.state = state;
     this.loads.emit("loaded");
     await new Reconciliation(this.destination, state).everything(resolution, closing);
   }
 
-  private async train(versions: number[]): Promise<void> {
+  private async train(
+    trainings: { version: number }[],
+    activated: number | undefined,
+    closing: Commit,
+  ): Promise<void> {
     const { store, name } = this.lane;
     const entityType = typeOfShard(name) ?? "";
     const model = this.state?.resolver?.train();
-    if (!model) return;
     const facets = (await store.readCounters())[`facets:shard:${name}`] ?? 0;
-    const trained = versions.map((version) =>
-      models.document(modelKey(version, entityType), {
-        version,
-        entityType,
-        trainedMs: Date.now(),
-        facets,
-        model,
-      }),
-    );
-    await this.lane.commit(async () => ({
-      documents: [...trained, activeModels.document(entityType, { version: Math.max(...versions), facets })],
-    }));
+    const documents: Document[] = [];
+    if (model) {
+      for (const { version } of trainings) {
+        documents.push(
+          models.document(modelKey(version, entityType), {
+            version,
+            entityType,
+            trainedMs: Date.now(),
+            facets,
+            model,
+          }),
+        );
+      }
+      if (activated) documents.push(activeModels.document(entityType, { version: activated, facets }));
+    }
+    await this.lane.commit(async () => combine({ documents }, closing));
   }
 }

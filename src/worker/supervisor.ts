@@ -2,11 +2,13 @@
  * Keeps the lanes that this process owns drained. The queue only makes it prompt: each tick looks at
  * the logs themselves, so a lost wake-up costs a second.
  */
+
 import type { Logger } from "../log.js";
+import { backoffMs } from "../outbound/backoff.js";
 import type { Queue } from "../queue/queue.js";
 import { rerunner } from "../rerun.js";
 import { readConfig } from "../state/configs.js";
-import { allShards, EDGES_LANE, hasWork, REPLAY_LANE, typeOfShard } from "../state/lanes.js";
+import { allShards, EDGES_LANE, ERASURE_LANE, hasWork, REPLAY_LANE, typeOfShard } from "../state/lanes.js";
 import type { Store } from "../store/store.js";
 import type { Crew } from "./crew.js";
 import type { Duty } from "./duty.js";
@@ -14,6 +16,7 @@ import { Leases } from "./leases.js";
 import type { Question } from "./questions.js";
 
 const TICK_MS = 1000;
+const MAX_RETRY_MS = 10_000;
 
 export interface SupervisorOptions {
   store: Store;
@@ -73,7 +76,13 @@ export class Supervisor {
       const type = typeOfShard(shard);
       return type === null || (entityTypes?.includes(type) ?? true);
     });
-    await this.leases.renew([REPLAY_LANE, ...shards, EDGES_LANE, ...duties.map(({ lane }) => lane)]);
+    await this.leases.renew([
+      REPLAY_LANE,
+      ...shards,
+      EDGES_LANE,
+      ERASURE_LANE,
+      ...duties.map(({ lane }) => lane),
+    ]);
     for (const [lane, { stop }] of this.served) {
       if (this.leases.epochs.has(lane)) continue;
       this.served.delete(lane);
@@ -96,12 +105,21 @@ export class Supervisor {
       if (duty) return signal.aborted ? undefined : duty();
       while (!signal.aborted && (await crew.step(lane, this.leases.epochs.get(lane) ?? 0)));
     };
-    const drain = rerunner(() =>
-      work().catch((err) => {
+    let failures = 0;
+    let retryAtMs = 0;
+    const drain = rerunner(async () => {
+      try {
+        // A shard that failed loads itself anew, which is too much work to repeat at every wake-up.
+        if (performance.now() >= retryAtMs) {
+          await work();
+          failures = 0;
+        }
+      } catch (err) {
         if (!signal.aborted) log.error({ err, lane }, "a batch failed, and will be tried again");
-        this.unsettled.add(lane);
-      }),
-    );
+        retryAtMs = performance.now() + backoffMs(++failures, TICK_MS / 2, MAX_RETRY_MS);
+      }
+      if (failures > 0) this.unsettled.add(lane);
+    });
     queue.serve(lane, { drain, answer: (question) => crew.answer(lane, question as Question) });
     const stop = async (): Promise<void> => {
       lease.abort();

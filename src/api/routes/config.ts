@@ -1,8 +1,15 @@
 import { z } from "zod";
 import { getConfig, listConfigs, setConfig } from "../../services/config.js";
-import { configView } from "../../views/admin.js";
+import { configView, previewView } from "../../views/admin.js";
 import { anyObject, pageOf, pagingQuery } from "../../views/common.js";
-import { type App, type Services, statusAfterWait, versionParams, waitQuery } from "../route.js";
+import {
+  type App,
+  type Services,
+  statusAfterWait,
+  versionParams,
+  waitQuery,
+  whileConnected,
+} from "../route.js";
 
 const read = { access: "read" } as const;
 const tags = ["Configuration"];
@@ -29,6 +36,19 @@ export function configRoutes(app: App, services: Services): void {
       await statusAfterWait(services, query.wait, reply);
       return stored;
     },
+  );
+
+  app.post(
+    "/v1/config/preview",
+    {
+      config: { bodies },
+      schema: {
+        tags,
+        summary: "See what a configuration would change, and change nothing",
+        response: { 200: previewView },
+      },
+    },
+    ({ body }, reply) => services.preview({ configText: String(body ?? "") }, whileConnected(reply)),
   );
 
   app.get(

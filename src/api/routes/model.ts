@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { activateModel, getModel, listModels, trainModel } from "../../services/models.js";
-import { modelView, trainingListView } from "../../views/admin.js";
-import { pageOf, pagingQuery } from "../../views/common.js";
+import { modelView, previewView, trainingListView } from "../../views/admin.js";
+import { flag, pageOf, pagingQuery } from "../../views/common.js";
 import {
   type App,
   acceptedOrDone,
@@ -9,6 +9,7 @@ import {
   statusAfterWait,
   versionParams,
   waitQuery,
+  whileConnected,
 } from "../route.js";
 
 const read = { access: "read" } as const;
@@ -21,14 +22,18 @@ export function modelRoutes(app: App, services: Services): void {
       schema: {
         tags,
         summary: "Train a new model on the current facets",
-        querystring: waitQuery,
+        querystring: waitQuery.extend({
+          activate: flag.meta({
+            description: "`false` keeps the active model, so that the new one can be previewed.",
+          }),
+        }),
         response: { 200: modelView, 202: z.object({ version: z.int() }) },
       },
     },
     async ({ query }, reply) => {
-      const version = await trainModel(services);
+      const version = await trainModel(services, query.activate);
       const status = await statusAfterWait(services, query.wait, reply);
-      return status === 200 ? getModel(services) : reply.code(202).send({ version });
+      return status === 200 ? getModel(services, version) : reply.code(202).send({ version });
     },
   );
 
@@ -59,6 +64,19 @@ export function modelRoutes(app: App, services: Services): void {
       schema: { tags, summary: "Read one model", params: versionParams, response: { 200: modelView } },
     },
     ({ params }) => getModel(services, params.version),
+  );
+
+  app.post(
+    "/v1/model/versions/:version/preview",
+    {
+      schema: {
+        tags,
+        summary: "See what a model would change, and change nothing",
+        params: versionParams,
+        response: { 200: previewView },
+      },
+    },
+    ({ params }, reply) => services.preview({ modelVersion: params.version }, whileConnected(reply)),
   );
 
   app.post(

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { METRICS_TYPE, renderMetrics } from "../../services/metrics.js";
-import { checkReady, getStatus } from "../../services/status.js";
+import { checkReady, getStatus, listSetAside } from "../../services/status.js";
 import { statusView } from "../../views/admin.js";
+import { facetRefView, pageOf } from "../../views/common.js";
 import type { App, Services } from "../route.js";
 
 const tags = ["Status"];
@@ -40,6 +41,19 @@ export function statusRoutes(app: App, services: Services): void {
         ),
       };
     },
+  );
+
+  app.get(
+    "/v1/set-aside",
+    {
+      config: { access: "read" },
+      schema: {
+        tags,
+        summary: "List the facets that the resolver could not handle",
+        response: { 200: pageOf(facetRefView) },
+      },
+    },
+    async () => ({ items: await listSetAside(services), next: null }),
   );
 
   const text = { content: { "text/plain": { schema: z.string() } } };

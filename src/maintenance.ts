@@ -1,0 +1,40 @@
+/** For commands that work on a store directly, whether or not a server is running on it. */
+import { existsSync } from "node:fs";
+import { Problem } from "../core/errors.js";
+import { type BackendSettings, openStore } from "./backend.js";
+import type { Logger } from "./log.js";
+import { openRuntime, type Runtime } from "./runtime.js";
+import { readConfig } from "./state/configs.js";
+import { ERASING, Progress, RESOLVING } from "./state/progress.js";
+import type { Store } from "./store/store.js";
+
+/** Refuses a place where Onefold has never run, which is most likely the wrong one. */
+export async function openExisting(settings: BackendSettings): Promise<Store> {
+  const place = settings.kind === "sqlite" ? settings.dataDir : "this Neo4j database";
+  const missing = new Problem("not_found", `There is no Onefold data in ${place}.`);
+  if (settings.kind === "sqlite" && !existsSync(settings.dataDir)) throw missing;
+  const store = await openStore(settings, { blocking: true });
+  try {
+    await store.migrate();
+    if ((await readConfig(store)).version === 0) throw missing;
+    return store;
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
+
+/** Waits for the backlog, and works it off itself where no worker does. */
+export async function workOffBacklog(settings: BackendSettings, store: Store, log: Logger): Promise<void> {
+  if (!(await store.readCounters()).backlog) return;
+  const runtime: Runtime | undefined = await openRuntime(settings, log).catch((error: unknown) => {
+    if (error instanceof Problem && error.extra.folderInUse) return undefined;
+    throw error;
+  });
+  try {
+    await runtime?.startWorker({ duties: [] });
+    await new Progress(store, [...RESOLVING, ...ERASING]).reached(Infinity);
+  } finally {
+    await runtime?.stop();
+  }
+}

@@ -1,0 +1,84 @@
+/** Erasing a record tombstones it and bars its key at once. The worker then removes every trace. */
+import { randomBytes } from "node:crypto";
+import { Problem } from "../../core/errors.js";
+import { type FacetRef, facetKey, type RecordVersion } from "../../core/facet.js";
+import { FacetDraft } from "../ingest/draft.js";
+import { contentHash } from "../ingest/record.js";
+import { tombstoneStaging } from "../ingest/staging.js";
+import { LIMITS } from "../limits.js";
+import { combine } from "../state/collection.js";
+import { erasureId, erasureSecret, erasures, SECRET } from "../state/erasures.js";
+import { announce, ERASURE_LANE } from "../state/lanes.js";
+import { ERASING, Progress } from "../state/progress.js";
+import type { Page, Paging } from "../store/store.js";
+import type { ErasureView } from "../views/admin.js";
+import { type Context, isoTime, submit } from "./context.js";
+
+function erasingIsDone({ store }: Context, signal?: AbortSignal): Promise<boolean> {
+  return new Progress(store, ERASING).reached(LIMITS.waitMs, signal);
+}
+
+/** With `wait`, answers only once the data is gone, or the signal aborts. */
+export async function eraseRecord(
+  context: Context,
+  { source, externalId }: FacetRef,
+  by: string,
+  wait?: AbortSignal,
+): Promise<ErasureView & { done: boolean }> {
+  const { store } = context;
+  const key = facetKey({ source, externalId });
+  const atMs = Date.now();
+  const { id } = await submit(context, async () => {
+    const draft = new FacetDraft(store, source);
+    await draft.load([externalId]);
+    const current = draft.get(externalId);
+    if (current?.parent && !current.deleted) {
+      throw new Problem(
+        "part_conflict",
+        `"${externalId}" is a part of the record "${current.parent}", which holds its data. Erase that record.`,
+      );
+    }
+    await draft.load(current?.parts ?? []);
+    const record = { externalId, deleted: true };
+    const tombstone: RecordVersion = {
+      raw: JSON.stringify(record),
+      type: "",
+      deleted: true,
+      timestampMs: null,
+      orderMs: null,
+      sequence: null,
+      hash: contentHash(record),
+      receivedMs: atMs,
+      loadId: "",
+    };
+    draft.put(externalId, tombstone, { staging: tombstoneStaging(""), parts: [] }, atMs);
+    const stored = await erasureSecret.get(store, SECRET);
+    const secret = stored?.body ?? randomBytes(32).toString("hex");
+    const id = erasureId(secret, key);
+    const commit = combine(
+      draft.commit(),
+      stored ? {} : erasureSecret.replace(SECRET, secret),
+      { documents: [erasures.document(id, { by, atMs })] },
+      announce(ERASURE_LANE, { kind: "erase", key }),
+    );
+    return { id, commit };
+  });
+  return { id, by, at: isoTime(atMs), done: wait !== undefined && (await erasingIsDone(context, wait)) };
+}
+
+/** Waits for erasures under way, which would otherwise take a re-sent record with them. */
+export async function liftErasure(context: Context, ref: FacetRef): Promise<void> {
+  const { store } = context;
+  const secret = await erasureSecret.get(store, SECRET);
+  const erasure = secret && (await erasures.get(store, erasureId(secret.body, facetKey(ref))));
+  if (!erasure) throw new Problem("not_found", "That record is not erased.");
+  if (!(await erasingIsDone(context)))
+    throw new Problem("unavailable", "The erasure is still under way. Try again once the backlog is 0.");
+  await store.commit({ deleteDocuments: [erasures.ref(erasure.key)] });
+}
+
+/** Newest first. They no longer say whose records they were. */
+export async function listErasures({ store }: Context, paging: Paging): Promise<Page<ErasureView>> {
+  const { items, next } = await erasures.list(store, paging);
+  return { items: items.map(({ key, body }) => ({ id: key, by: body.by, at: isoTime(body.atMs) })), next };
+}

@@ -1,0 +1,62 @@
+/** After a shard has thrown: finds the facets that throw by themselves, so that the rest can flow on. */
+import { facetKey } from "../../core/facet.js";
+import { raiseAlert } from "../state/alerts.js";
+import { combine, pages } from "../state/collection.js";
+import { typeOfShard } from "../state/lanes.js";
+import { currentlySetAside, setAside } from "../state/set-aside.js";
+import { facetTerm } from "../state/terms.js";
+import type { StoredFacet } from "../store/store.js";
+import { contentOf } from "./content.js";
+import type { Lane } from "./lane.js";
+import { type Recipe, readRecipe, ShardState } from "./shard-state.js";
+
+function throws(shard: string, recipe: Recipe, facets: StoredFacet[]): boolean {
+  try {
+    const state = ShardState.empty(shard, recipe);
+    state.apply(new Map(facets.map((facet) => [facetKey(facet), facet])), []);
+    for (const facet of facets) contentOf(typeOfShard(shard) ?? facet.type, state.config, [facet], []);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** Where only a pair throws, and neither half alone, the last facet that is needed for it takes the blame. */
+function culpritsAmong(facets: StoredFacet[], fails: (facets: StoredFacet[]) => boolean): StoredFacet[] {
+  const culprits: StoredFacet[] = [];
+  for (const rest = [...facets]; fails(rest); ) {
+    let [sound, failing] = [0, rest.length];
+    while (failing - sound > 1) {
+      const middle = (sound + failing) >> 1;
+      if (fails(rest.slice(0, middle))) failing = middle;
+      else sound = middle;
+    }
+    culprits.push(...rest.splice(failing - 1, 1));
+  }
+  return culprits;
+}
+
+/** False if no facet is to blame. */
+export async function setCulpritsAside(lane: Lane): Promise<boolean> {
+  const { store, name: shard } = lane;
+  const recipe = await readRecipe(store, shard);
+  const fails = (facets: StoredFacet[]): boolean => throws(shard, recipe, facets);
+  if (fails([])) return false;
+  const known = new Set((await currentlySetAside(store)).map(facetKey));
+  const culprits: StoredFacet[] = [];
+  for await (const facets of pages((paging) => store.listFacets({ ...paging, shard }))) {
+    culprits.push(
+      ...culpritsAmong(
+        facets.filter((facet) => !known.has(facetKey(facet))),
+        fails,
+      ),
+    );
+  }
+  if (culprits.length === 0) return false;
+  const documents = culprits.map(({ source, externalId, revision }) =>
+    setAside.document(facetTerm(facetKey({ source, externalId })), { source, externalId, revision }),
+  );
+  const message = `The resolver could not handle ${culprits.length} of the facets of ${shard}, and set them aside. GET /v1/set-aside lists them.`;
+  await lane.commit(async () => combine({ documents }, raiseAlert({ kind: "facet.setAside", message })));
+  return true;
+}

@@ -1,0 +1,39 @@
+/** Removes erased records' traces, but only once the shards and the binder can make no more of them. */
+import { facetRef } from "../../core/facet.js";
+import { tracesOf } from "../erasure/traces.js";
+import { combine } from "../state/collection.js";
+import { finish, readWork, type Work } from "../state/lanes.js";
+import { Progress, RESOLVING } from "../state/progress.js";
+import type { StreamEntry } from "../store/store.js";
+import type { Lane, LaneWorker } from "./lane.js";
+
+const MAX_BATCH = 1000;
+/** Short, so that a worker can stop. The next tick goes on waiting. */
+const PATIENCE_MS = 500;
+
+export class Eraser implements LaneWorker {
+  private batch: { entries: StreamEntry<Work>[]; tombstones: Progress } | undefined;
+
+  constructor(private readonly lane: Lane) {}
+
+  async step(): Promise<boolean> {
+    const { lane } = this;
+    const { store, name } = lane;
+    if (!this.batch) {
+      const entries = await readWork(store, await store.readCounters(), name, MAX_BATCH);
+      if (entries.length === 0) return false;
+      this.batch = { entries, tombstones: new Progress(store, RESOLVING) };
+    }
+    const { entries, tombstones } = this.batch;
+    if (!(await tombstones.reached(PATIENCE_MS))) return false;
+    this.batch = undefined;
+    for (const entry of entries) {
+      const { body } = entry;
+      if (body.kind === "erase")
+        await lane.commit(async () =>
+          combine(await tracesOf(store, facetRef(body.key)), finish(name, [entry])),
+        );
+    }
+    return true;
+  }
+}

@@ -1,0 +1,8 @@
+import { totalmem } from "node:os";
+import type { ResourceLimits } from "node:worker_threads";
+
+/** An engine grows with the data, and V8's default heap limit does not. */
+export function engineThreadLimits(): ResourceLimits {
+  const memoryMb = Math.min(totalmem(), process.constrainedMemory() || Infinity) / 1024 ** 2;
+  return { maxOldGenerationSizeMb: Math.floor(memoryMb * 0.75), maxYoungGenerationSizeMb: 192 };
+}
