@@ -1,0 +1,102 @@
+/** Finds the programs that the services need: on PATH, else installed from Debian or conda-forge. */
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { outputOf, run } from "../run.mjs";
+import { NEO4J_VERSION } from "./settings.mjs";
+
+const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "onefold");
+
+const PROGRAMS = {
+  java: { needs: "Java 17 or later", major: 17, debian: "default-jre-headless", conda: "openjdk=21" },
+  mvn: { needs: "Maven 3", major: 3, debian: "maven", conda: "maven" },
+  "redis-server": { needs: "Redis 6 or later", major: 6, debian: "redis-server", conda: "redis-server" },
+};
+
+/** @typedef {keyof typeof PROGRAMS} Program */
+
+/**
+ * @param {Program} name
+ * @param {string} path
+ */
+function suits(name, path) {
+  const major = outputOf(path, ["--version"])?.match(/(?:openjdk |java |Maven |v=)(\d+)/)?.[1];
+  return Number(major) >= PROGRAMS[name].major;
+}
+
+/**
+ * Does nothing unless it can do so without asking for a password.
+ * @param {Program} name
+ */
+function installFromDebian(name) {
+  const elevate = process.getuid?.() === 0 ? [] : ["sudo", "-n"];
+  const [program, ...apt] = [...elevate, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
+  if (outputOf(program, [...apt, "--version"]) === undefined) return;
+  run(program, [...apt, "update", "-qq"]);
+  run(program, [...apt, "install", "-qq", "--no-install-recommends", PROGRAMS[name].debian]);
+}
+
+/** @param {Program} name */
+function installFromCondaForge(name) {
+  const conda = ["micromamba", "mamba", "conda"].find((program) => outputOf(program, ["--version"]));
+  if (!conda) return;
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  run(conda, ["create", "--yes", "--quiet", "--prefix", join(cache, name), ...channel, PROGRAMS[name].conda]);
+}
+
+/**
+ * The command that runs it.
+ * @param {Program} name
+ */
+export function program(name) {
+  const find = () => [name, join(cache, name, "bin", name)].find((path) => suits(name, path));
+  let found = find();
+  // conda-forge comes first: it changes nothing outside the cache, while Debian's Redis starts a server.
+  for (const install of [installFromCondaForge, installFromDebian]) {
+    if (found) break;
+    try {
+      install(name);
+    } catch (error) {
+      console.error(String(error));
+    }
+    found = find();
+  }
+  if (found) return found;
+  const { needs, debian } = PROGRAMS[name];
+  throw new Error(
+    `Install ${needs} and put ${name} on PATH (on Debian: apt install ${debian}), or start Docker.`,
+  );
+}
+
+/** The class path of Neo4j, which is fetched from Maven Central once for all checkouts. */
+export function neo4jClassPath() {
+  const jars = join(cache, `neo4j-${NEO4J_VERSION}`);
+  if (!existsSync(jars)) fetchNeo4j(jars);
+  return join(jars, "*");
+}
+
+/** @param {string} jars */
+function fetchNeo4j(jars) {
+  console.error(`Fetching Neo4j ${NEO4J_VERSION} into ${jars}`);
+  // Maven needs a Java too, and the only one may be in the cache.
+  process.env.PATH += delimiter + join(cache, "java", "bin");
+  mkdirSync(cache, { recursive: true });
+  const work = mkdtempSync(join(cache, "fetch-"));
+  try {
+    writeFileSync(
+      join(work, "pom.xml"),
+      `<project><modelVersion>4.0.0</modelVersion>
+        <groupId>onefold</groupId><artifactId>services</artifactId><version>1</version>
+        <dependencies><dependency>
+          <groupId>org.neo4j</groupId><artifactId>neo4j</artifactId><version>${NEO4J_VERSION}</version>
+        </dependency></dependencies>
+      </project>`,
+    );
+    const goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory=lib"];
+    run(program("mvn"), ["--quiet", "--batch-mode", ...goal], { cwd: work });
+    // The folder appears whole or not at all. Another checkout may have got there first.
+    if (!existsSync(jars)) renameSync(join(work, "lib"), jars);
+  } finally {
+    rmSync(work, { recursive: true, force: true });
+  }
+}
