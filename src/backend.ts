@@ -1,23 +1,48 @@
-/** The one place that picks a back end. A driver is loaded only once its back end is opened. */
+/** The one place that picks a back end. */
 import { resolve } from "node:path";
+import { digest } from "../core/digest.js";
 import { Problem } from "../core/errors.js";
+import { BullQueue, type RedisSettings } from "./queue/bullmq.js";
 import { InProcessQueue } from "./queue/in-process.js";
 import type { Queue } from "./queue/queue.js";
+import type { Neo4jSettings } from "./store/neo4j/connection.js";
 import { claimFolder } from "./store/sqlite/locks.js";
 import { openSqliteStore } from "./store/sqlite/store.js";
 import type { Store } from "./store/store.js";
 
 /** Plain data, so that it can be handed to a thread. It holds passwords: never log it. */
 export type BackendSettings =
-  | { kind: "sqlite"; dataDir: string }
-  | {
-      kind: "neo4j";
-      neo4j: { uri: string; username: string; password: string; database: string };
-      redis: { url: string; prefix: string };
-    };
+  { kind: "sqlite"; dataDir: string } | { kind: "neo4j"; neo4j: Neo4jSettings; redis: RedisSettings };
 
-export function backendSettings(_env: NodeJS.ProcessEnv, dataDir: string): BackendSettings {
-  return { kind: "sqlite", dataDir: resolve(dataDir) };
+const REQUIRED = ["NEO4J_URI", "NEO4J_PASSWORD", "REDIS_URL"];
+const VARIABLES = [...REQUIRED, "NEO4J_USERNAME", "NEO4J_DATABASE"];
+
+/** An empty variable counts as unset. */
+export function backendSettings(env: NodeJS.ProcessEnv, dataDir: string): BackendSettings {
+  const given = VARIABLES.filter((name) => env[name]);
+  if (given.length === 0) return { kind: "sqlite", dataDir: resolve(dataDir) };
+  const { NEO4J_URI: uri, NEO4J_PASSWORD: password, REDIS_URL: url } = env;
+  if (!uri || !password || !url) {
+    const missing = REQUIRED.filter((name) => !env[name]);
+    throw new Problem(
+      "invalid_config",
+      `To use Neo4j and Redis, also set ${missing.join(", ")}. To use SQLite, unset ${given.join(", ")}.`,
+    );
+  }
+  checkUrl("NEO4J_URI", uri, /^(bolt|neo4j)(\+s|\+ssc)?:\/\/[^@]+$/, "bolt://localhost:7687");
+  checkUrl("REDIS_URL", url, /^rediss?:\/\//, "redis://:password@localhost:6379");
+  const database = env.NEO4J_DATABASE || "neo4j";
+  return {
+    kind: "neo4j",
+    neo4j: { uri, username: env.NEO4J_USERNAME || "neo4j", password, database },
+    redis: { url, prefix: env.ONEFOLD_QUEUE_PREFIX || `onefold-${digest(`${uri} ${database}`)}` },
+  };
+}
+
+/** The message leaves the value out, since it may hold a password. */
+function checkUrl(name: string, value: string, shape: RegExp, example: string): void {
+  if (shape.test(value) && URL.canParse(value)) return;
+  throw new Problem("invalid_config", `${name} must be a URL such as ${example}.`);
 }
 
 /** `blocking` lets a commit hold up the calling thread. Call `migrate` before anything else. */
@@ -25,12 +50,13 @@ export async function openStore(
   settings: BackendSettings,
   { blocking }: { blocking: boolean },
 ): Promise<Store> {
-  if (settings.kind !== "sqlite") throw new Problem("unavailable", "Only SQLite is available.");
-  return openSqliteStore(settings.dataDir, blocking);
+  if (settings.kind === "sqlite") return openSqliteStore(settings.dataDir, blocking);
+  const { openNeo4jStore } = await import("./store/neo4j/store.js");
+  return openNeo4jStore(settings.neo4j);
 }
 
-export function openQueue(_settings: BackendSettings): Queue {
-  return new InProcessQueue();
+export function openQueue(settings: BackendSettings): Queue {
+  return settings.kind === "sqlite" ? new InProcessQueue() : new BullQueue(settings.redis);
 }
 
 /**

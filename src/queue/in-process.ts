@@ -1,6 +1,7 @@
 /** The queue of the embedded back end: every lane is worked by this process. */
 import { EventEmitter, once } from "node:events";
-import { answerInTime, Lane } from "./lane.js";
+import { inTime, unanswered } from "./deadline.js";
+import { Lane } from "./lane.js";
 import type { LaneHandler, Queue } from "./queue.js";
 
 export class InProcessQueue implements Queue {
@@ -16,12 +17,13 @@ export class InProcessQueue implements Queue {
   }
 
   async ask(lane: string, question: unknown, timeoutMs: number): Promise<unknown> {
-    const served = this.lanes.get(lane);
-    if (served) return answerInTime(lane, served.answer(question), timeoutMs);
-    const waiting = new AbortController();
-    const arrival = once(this.arrivals, `lane:${lane}`, { signal: waiting.signal });
-    const answer = arrival.then(([late]: Lane[]) => late.answer(question));
-    return answerInTime(lane, answer, timeoutMs).finally(() => waiting.abort());
+    return inTime(timeoutMs, unanswered(lane), (signal) => this.answer(lane, question, signal));
+  }
+
+  /** Waits for the lane to be served, until `signal` says that nobody is listening. */
+  async answer(lane: string, question: unknown, signal?: AbortSignal): Promise<unknown> {
+    const served: Lane = this.lanes.get(lane) ?? (await once(this.arrivals, `lane:${lane}`, { signal }))[0];
+    return served.answer(question);
   }
 
   serve(name: string, handler: LaneHandler): void {

@@ -3,7 +3,6 @@
  * starts after it, and a drain that throws is tried again: its handler reports the fault.
  */
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { Problem } from "../../core/errors.js";
 import type { LaneHandler } from "./queue.js";
 
 const FIRST_RETRY_MS = 100;
@@ -53,25 +52,5 @@ export class Lane {
       }
     }
     this.draining = undefined;
-  }
-}
-
-/** The answer, or the problem `unavailable` once the time is up. */
-export async function answerInTime(
-  lane: string,
-  answer: Promise<unknown>,
-  timeoutMs: number,
-): Promise<unknown> {
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise((_, reject) => {
-    timer = globalThis.setTimeout(
-      () => reject(new Problem("unavailable", `No worker answered for ${lane} within ${timeoutMs} ms.`)),
-      timeoutMs,
-    );
-  });
-  try {
-    return await Promise.race([answer, late]);
-  } finally {
-    clearTimeout(timer);
   }
 }

@@ -1,17 +1,20 @@
 /** The stored forms that both back ends share. Whatever is encoded here decodes to an equal value. */
-import { ENTITY_ID, type EntityId, entityNumber } from "../../core/entity.js";
+import { ENTITY_ID, type Entity, type EntityId, entityNumber } from "../../core/entity.js";
 import type { Facet } from "../../core/facet.js";
 import type { StoredFacet } from "./store.js";
 
-const ESCAPED = "\uFDD0";
+const ESCAPE = "\uFDD1";
+const UNSTORABLE = /[\p{Cs}\uFDD1]/gu;
+const ESCAPED = /\uFDD1(\w{4})/g;
 
-/** A name as UTF-8 can hold it. Left alone, names that differ in a lone surrogate would become one. */
-export function storable(name: string): string {
-  return name.isWellFormed() && !name.startsWith(ESCAPED) ? name : ESCAPED + JSON.stringify(name);
+/** Text as UTF-8 can hold it. Left alone, keys that differ in a lone surrogate would become one. */
+export function storable(text: string): string {
+  if (text.isWellFormed() && !text.includes(ESCAPE)) return text;
+  return text.replace(UNSTORABLE, (unit) => ESCAPE + unit.charCodeAt(0).toString(16));
 }
 
 export function unstored(text: string): string {
-  return text.startsWith(ESCAPED) ? JSON.parse(text.slice(1)) : text;
+  return text.replace(ESCAPED, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
 }
 
 /** 0, which no entity has, for text that is no id. */
@@ -46,8 +49,8 @@ export function decodeFacet(
 }
 
 /** An entity's version is stored beside its body, since it can rise alone. */
-export function withVersion<T extends { version: number }>(body: string, version: number): T {
-  const value: T = JSON.parse(body);
-  value.version = version;
-  return value;
+export function decodeEntity(body: string, version: number): Entity {
+  const entity: Entity = JSON.parse(body);
+  entity.version = version;
+  return entity;
 }

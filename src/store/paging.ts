@@ -1,6 +1,6 @@
 /** Pages and their cursors. A cursor that no store gave out is the problem `invalid_request`. */
 import { Problem } from "../../core/errors.js";
-import type { Document, Page } from "./store.js";
+import type { Page } from "./store.js";
 
 /** `rows` holds one more than `limit` if there is another page. */
 export function pageOf<Row, Item>(
@@ -19,14 +19,17 @@ export function numberAfter(after: string | undefined): number {
   return Number(after);
 }
 
-export function documentCursor({ sort, key }: Document): string {
-  return Buffer.from(JSON.stringify([sort, key])).toString("base64url");
+/** A cursor that holds texts, and is safe in a URL. */
+export function textCursor(...texts: string[]): string {
+  return Buffer.from(JSON.stringify(texts)).toString("base64url");
 }
 
-export function documentAfter(after: string): { sort: string; key: string } {
+export function textsAfter(after: string, count: number): string[] {
   try {
-    const [sort, key]: unknown[] = JSON.parse(Buffer.from(after, "base64url").toString());
-    if (typeof sort === "string" && typeof key === "string") return { sort, key };
+    const texts: unknown[] = JSON.parse(Buffer.from(after, "base64url").toString());
+    if (Array.isArray(texts) && texts.length === count && texts.every((text) => typeof text === "string")) {
+      return texts;
+    }
   } catch {
     // Refused below, like any other text that is no cursor.
   }

@@ -1,9 +1,10 @@
 /** Reads documents, counters and streams. Every query is led by an index. */
 import { storable, unstored } from "../encoding.js";
-import { documentAfter, documentCursor, pageOf } from "../paging.js";
+import { pageOf, textCursor, textsAfter } from "../paging.js";
 import type { Counters, Document, Documents, Page, StreamEntry } from "../store.js";
+import { token } from "../tokens.js";
 import type { Connection } from "./connection.js";
-import { anyOf, token } from "./term-index.js";
+import { anyOf } from "./term-index.js";
 
 type Query<Method extends keyof Documents> = Parameters<Documents[Method]>[0];
 type DocumentRow = [
@@ -34,7 +35,7 @@ export function listDocuments(
   db: Connection,
   { collection, term, after, limit }: Query<"listDocuments">,
 ): Page<Document> {
-  const last = after === undefined ? undefined : documentAfter(after);
+  const [sort, key] = after === undefined ? ["", ""] : textsAfter(after, 2);
   const [tables, led] =
     term === undefined
       ? ["documents d", "d"]
@@ -42,15 +43,15 @@ export function listDocuments(
   const rows = db.rows<DocumentRow>(
     `SELECT ${COLUMNS} FROM ${tables}
      WHERE ${led}.collection = ? ${term === undefined ? "" : "AND t.term = ?"}
-       AND (${led}.sort, ${led}.key) ${last ? ">" : ">="} (?, ?)
+       AND (${led}.sort, ${led}.key) ${after === undefined ? ">=" : ">"} (?, ?)
      ORDER BY ${led}.sort, ${led}.key LIMIT ?`,
     collection,
     ...(term === undefined ? [] : [storable(term)]),
-    last?.sort ?? "",
-    storable(last?.key ?? ""),
+    sort,
+    storable(key),
     limit + 1,
   );
-  return pageOf(rows, limit, documentOf, (_, document) => documentCursor(document));
+  return pageOf(rows, limit, documentOf, (_, document) => textCursor(document.sort, document.key));
 }
 
 export function readCounters(db: Connection): Counters {

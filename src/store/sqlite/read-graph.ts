@@ -3,25 +3,24 @@ import type { Edge } from "../../../core/edge.js";
 import { type Entity, type EntityId, entityId } from "../../../core/entity.js";
 import type { FacetKey } from "../../../core/facet.js";
 import {
+  decodeEntity,
   decodeFacet,
   type FacetColumns,
   storable,
   storedNumber,
   unstored,
-  withVersion,
 } from "../encoding.js";
 import { numberAfter, pageOf } from "../paging.js";
-import type { EdgeSelector, Graph, Page, StoredFacet, TermHolder } from "../store.js";
+import type { Graph, Page, StoredFacet, TermHolder } from "../store.js";
+import { entityChoices, filterTokens, identifierToken, inBatches, selectedTokens } from "../tokens.js";
 import type { Connection } from "./connection.js";
-import { allOf, anyOf, identifierToken, search, token } from "./term-index.js";
+import { allOf, anyOf, search } from "./term-index.js";
 
 type Query<Method extends keyof Graph> = Parameters<Graph[Method]>[0];
 type FacetRow = [...FacetColumns, id: number, memberships: string];
 
 const FACETS = `SELECT body, raw, revision, last_seen_ms, id,
   (SELECT json_group_array(json_array(members.shard, 'e' || entity)) FROM members WHERE facet = id) FROM facets`;
-/** FTS5 compares every branch of an OR for each row that it yields. */
-const MAX_TOKENS_PER_QUERY = 64;
 
 function facetOf(row: FacetRow): StoredFacet {
   return decodeFacet(row, JSON.parse(row[5]));
@@ -60,19 +59,11 @@ export function findFacets(
 
 function entityAt(db: Connection, id: number): Entity | undefined {
   const row = db.row<[string, number]>("SELECT body, version FROM entities WHERE id = ?", id);
-  return row && withVersion<Entity>(...row);
+  return row && decodeEntity(...row);
 }
 
 export function getEntities(db: Connection, ids: EntityId[]): (Entity | undefined)[] {
   return ids.map((id) => entityAt(db, storedNumber(id)));
-}
-
-/** A query for each of these filters that is set. */
-function filtersOf<Name extends string>(query: { [N in Name]?: string }, names: Name[]): string[] {
-  return names.flatMap((name) => {
-    const value = query[name];
-    return value === undefined ? [] : [anyOf([token(name, value)])];
-  });
 }
 
 function allIds(db: Connection, table: "entities" | "edges", after: number, limit: number): number[] {
@@ -80,12 +71,9 @@ function allIds(db: Connection, table: "entities" | "edges", after: number, limi
 }
 
 export function listEntities(db: Connection, query: Query<"listEntities">): Page<Entity> {
-  const { terms = [], limit } = query;
+  const { limit } = query;
   const after = numberAfter(query.after);
-  const filters = [
-    ...terms.map((term) => anyOf([term, identifierToken(term)])),
-    ...filtersOf(query, ["type", "shard"]),
-  ];
+  const filters = entityChoices(query);
   const ids =
     filters.length > 0
       ? search(db, "entity_terms", allOf(filters), after, limit + 1)
@@ -108,17 +96,9 @@ export function findEntities(db: Connection, identifiers: string[]): TermHolder[
   );
 }
 
-/** An edge is selected if it holds any of these; null selects all. */
-function selectedTokens(selector: EdgeSelector): string[] | null {
-  if ("from" in selector) return [token("from", selector.from)];
-  if ("to" in selector) return [token("to", selector.to)];
-  if ("facets" in selector) return selector.facets.map((key) => token("facet", key));
-  return "terms" in selector ? selector.terms : null;
-}
-
 function edgeIds(db: Connection, query: Query<"listEdges">, after: number, limit: number): number[] {
   if (allIds(db, "edges", after, 1).length === 0) return [];
-  const filters = filtersOf(query, ["rel", "status"]);
+  const filters = filterTokens(query, ["rel", "status"]).map((filter) => [filter]);
   const tokens = selectedTokens(query);
   if (tokens === null) {
     return filters.length > 0
@@ -126,8 +106,7 @@ function edgeIds(db: Connection, query: Query<"listEdges">, after: number, limit
       : allIds(db, "edges", after, limit);
   }
   const ids = new Set<number>();
-  for (let start = 0; start < tokens.length; start += MAX_TOKENS_PER_QUERY) {
-    const some = anyOf(tokens.slice(start, start + MAX_TOKENS_PER_QUERY));
+  for (const some of inBatches(tokens)) {
     for (const id of search(db, "edge_terms", allOf([some, ...filters]), after, limit)) ids.add(id);
   }
   return [...ids].sort((a, b) => a - b);

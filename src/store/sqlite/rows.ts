@@ -4,7 +4,7 @@ import { type Facet, facetKey } from "../../../core/facet.js";
 import { facetBody, storable, storedNumber } from "../encoding.js";
 import { counterAmounts, distancesFromHead } from "../rules.js";
 import type { Commit, Document, DocumentRef, EntityVersion, EntityWrite, StreamEntry } from "../store.js";
-import { identifierToken, token } from "./term-index.js";
+import { edgeTokens, entityTokens, token } from "../tokens.js";
 
 export type Rows = ReturnType<typeof rowsOf>;
 
@@ -47,15 +47,14 @@ function facetRow(facet: Facet) {
 }
 
 function entityRow({ entity, expectedVersion, joined, left }: EntityWrite) {
-  const { id, version, type, shard, terms, identifiers } = entity;
-  const tokens = [token("type", type), token("shard", shard), ...terms, ...identifiers.map(identifierToken)];
+  const { id, version, type, shard } = entity;
   return {
     id: storedNumber(id),
     expectedVersion,
     version,
     type,
     shard,
-    tokens: tokens.join(" "),
+    tokens: entityTokens(entity).join(" "),
     body: JSON.stringify(entity),
     joined: joined.map(storable),
     left: left.map(storable),
@@ -67,14 +66,7 @@ function versionRow({ id, version }: EntityVersion) {
 }
 
 function edgeRow(edge: Edge) {
-  const tokens = [
-    token("from", edge.from),
-    token("facet", edge.facet),
-    token("rel", edge.rel),
-    token("status", edge.status),
-    ...(edge.to === null ? [] : [token("to", edge.to)]),
-    ...edge.terms,
-  ];
+  const tokens = [...edgeTokens(edge), token("rel", edge.rel)];
   return [edge.id, tokens.join(" "), JSON.stringify(edge)] as const;
 }
 

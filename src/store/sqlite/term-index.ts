@@ -2,28 +2,18 @@
  * Finds rows by their tokens. These indexes are FTS5 tables, which write sorted runs and merge them,
  * so a random digest costs no random page write as it would in a B-tree.
  */
-import { digest } from "../../../core/digest.js";
-import { storable } from "../encoding.js";
 import type { Connection } from "./connection.js";
 
 export const TERM_INDEXES = ["facet_terms", "entity_terms", "edge_terms", "entry_terms"] as const;
 export type TermIndex = (typeof TERM_INDEXES)[number];
 
-/** The token of a value that is not a digest already. */
-export function token(kind: string, value: string): string {
-  return digest(`${kind}\n${storable(value)}`);
-}
-
-export function identifierToken(term: string): string {
-  return `i${term}`;
-}
-
 export function anyOf(tokens: string[]): string {
   return `(${tokens.map((text) => `"${text.replaceAll('"', '""')}"`).join(" OR ")})`;
 }
 
-export function allOf(queries: string[]): string {
-  return queries.join(" AND ");
+/** Matches the rows that hold one token of each list. */
+export function allOf(choices: string[][]): string {
+  return choices.map(anyOf).join(" AND ");
 }
 
 /** Ascending ids past `after`. */

@@ -1,0 +1,7 @@
+// Takes the numbers $in.after and $in.limit, and $in.tokens: lists that an entity must
+// hold one token of each. Returns those past that number, by ascending id.
+MATCH (entity:Entity) USING INDEX entity:Entity(_number)
+WHERE entity._number > $in.after
+  AND all(choices IN $in.tokens WHERE any(token IN choices WHERE entity._terms CONTAINS token))
+WITH entity ORDER BY entity._number LIMIT toInteger($in.limit)
+RETURN entity._number, entity._body

@@ -1,0 +1,6 @@
+// Takes $in.shard, $in.after, $in.before and $in.limit. Returns its facets between those keys, in order.
+MATCH (facet:Facet) USING INDEX facet:Facet(_shard, key)
+WHERE facet._shard = $in.shard AND facet.key > $in.after AND facet.key < $in.before
+WITH facet ORDER BY facet._shard, facet.key LIMIT toInteger($in.limit)
+RETURN facet.key, facet._body, facet.raw, facet.lastSeenMs,
+  [(facet)-[:FACET_OF]->(entity) | [entity._shard, entity.id]]

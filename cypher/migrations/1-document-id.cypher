@@ -1,0 +1,2 @@
+// Finds a document.
+CREATE CONSTRAINT document_id IF NOT EXISTS FOR (document:Document) REQUIRE document.id IS UNIQUE

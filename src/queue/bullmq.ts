@@ -1,0 +1,209 @@
+/**
+ * The queue of the production back end: a BullMQ queue per lane. Every worker also drains its lanes
+ * on a timer, so work goes on, a little later, while Redis is away or after it has lost its jobs.
+ */
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import { createRequire } from "node:module";
+import type { Job, Queue as Jobs, Worker } from "bullmq";
+import type { Redis } from "ioredis";
+import { Problem } from "../../core/errors.js";
+import { type ProblemData, problemData, reviveProblem } from "../problem-data.js";
+import { inTime, unanswered } from "./deadline.js";
+import { InProcessQueue } from "./in-process.js";
+import type { LaneHandler, Queue } from "./queue.js";
+
+export interface RedisSettings {
+  url: string;
+  /** Starts every key and channel of one deployment. */
+  prefix: string;
+}
+
+interface Question {
+  id: string;
+  question: unknown;
+  /** The channel on which its asker listens. */
+  replyTo: string;
+}
+
+interface Reply {
+  id: string;
+  answer?: unknown;
+  problem?: ProblemData;
+}
+
+const POLL_MS = 2000;
+const RECONNECT_MS = 250;
+const REDIS_TIMEOUT_MS = 3000;
+const CONCURRENT_JOBS = 16;
+/** Questions hold record contents, so no job outlives its use. */
+const LEAVE_NO_TRACE = { removeOnComplete: true, removeOnFail: true };
+
+/** Loaded on first use: it takes a quarter of a second, which the embedded back end need not pay. */
+function drivers(): { bullmq: typeof import("bullmq"); ioredis: typeof import("ioredis") } {
+  const require = createRequire(import.meta.url);
+  return { bullmq: require("bullmq"), ioredis: require("ioredis") };
+}
+
+function ignore(): void {}
+
+/** Fails at the next failed attempt to connect, so that commands do not pile up while Redis is away. */
+async function ready(redis: Redis, signal: AbortSignal): Promise<void> {
+  if (redis.status !== "ready") await once(redis, "ready", { signal });
+}
+
+export class BullQueue implements Queue {
+  private readonly drivers = drivers();
+  private readonly local = new InProcessQueue();
+  private readonly redis: Redis;
+  private readonly listener: Redis;
+  private readonly channel: string;
+  private readonly replies = new EventEmitter();
+  private readonly queues = new Map<string, Jobs>();
+  private readonly workers = new Map<string, Worker>();
+  /** Lanes with a wake-up on its way to Redis, and whether another must follow it. */
+  private readonly waking = new Map<string, boolean>();
+  private readonly underWay = new Set<Promise<unknown>>();
+  private readonly poll = setInterval(() => this.wakeOwnLanes(), POLL_MS);
+  private fault = "it does not answer";
+
+  constructor(private readonly settings: RedisSettings) {
+    this.redis = this.connect();
+    this.listener = this.connect();
+    this.channel = `${settings.prefix}:replies:${randomUUID()}`;
+    this.listener.on("message", (_, text) => {
+      const reply: Reply = JSON.parse(text);
+      this.replies.emit(reply.id, reply);
+    });
+  }
+
+  wake(lane: string): void {
+    this.local.wake(lane);
+    const onItsWay = this.waking.has(lane);
+    this.waking.set(lane, onItsWay);
+    if (!onItsWay) this.track(this.sendWakeUps(lane));
+  }
+
+  async ask(lane: string, question: unknown, timeoutMs: number): Promise<unknown> {
+    if (this.local.serves(lane)) return this.local.ask(lane, question, timeoutMs);
+    return inTime(timeoutMs, unanswered(lane), (signal) => this.askRemotely(lane, question, signal));
+  }
+
+  serve(lane: string, handler: LaneHandler): void {
+    this.local.serve(lane, handler);
+    const worker = new this.drivers.bullmq.Worker(lane, (job) => this.track(this.work(lane, job)), {
+      connection: this.redis,
+      prefix: this.settings.prefix,
+      concurrency: CONCURRENT_JOBS,
+      runRetryDelay: RECONNECT_MS,
+    });
+    this.workers.set(lane, worker.on("error", ignore));
+  }
+
+  async ping(): Promise<void> {
+    await this.withRedis(async (signal) => {
+      await ready(this.redis, signal);
+      await this.redis.ping();
+    }).catch(this.unreachable);
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.poll);
+    await Promise.all([...this.workers.values()].map((worker) => worker.pause(true)));
+    await this.local.close();
+    // What is left only talks to Redis, which may be away.
+    await this.withRedis(() => Promise.allSettled(this.underWay)).catch(ignore);
+    const closed = [
+      ...[...this.workers.values()].map((worker) => worker.close(true)),
+      ...[...this.queues.values()].map((jobs) => jobs.close()),
+    ];
+    await this.withRedis(() => Promise.allSettled(closed)).catch(ignore);
+    this.redis.disconnect();
+    this.listener.disconnect();
+  }
+
+  private withRedis(work: (signal: AbortSignal) => Promise<unknown>): Promise<unknown> {
+    return inTime(REDIS_TIMEOUT_MS, () => this.fault, work);
+  }
+
+  private connect(): Redis {
+    const redis = new this.drivers.ioredis.Redis(this.settings.url, {
+      maxRetriesPerRequest: null,
+      retryStrategy: () => RECONNECT_MS,
+    });
+    return redis.setMaxListeners(Number.POSITIVE_INFINITY).on("error", (error) => {
+      this.fault = error.message;
+    });
+  }
+
+  private jobs(lane: string): Jobs {
+    let jobs = this.queues.get(lane);
+    if (!jobs) {
+      jobs = new this.drivers.bullmq.Queue(lane, {
+        connection: this.redis,
+        prefix: this.settings.prefix,
+        skipWaitingForReady: true,
+        defaultJobOptions: LEAVE_NO_TRACE,
+      });
+      this.queues.set(lane, jobs.on("error", ignore));
+    }
+    return jobs;
+  }
+
+  private track<T>(work: Promise<T>): Promise<T> {
+    this.underWay.add(work);
+    work.finally(() => this.underWay.delete(work)).catch(ignore);
+    return work;
+  }
+
+  private wakeOwnLanes(): void {
+    for (const lane of this.workers.keys()) this.local.wake(lane);
+  }
+
+  private async sendWakeUps(lane: string): Promise<void> {
+    do {
+      this.waking.set(lane, false);
+      // Plain deduplication would drop a wake-up that is sent while its twin is being worked.
+      const deduplication = { id: "wake", keepLastIfActive: true };
+      await this.jobs(lane).add("wake", null, { deduplication }).catch(ignore);
+    } while (this.waking.get(lane));
+    this.waking.delete(lane);
+  }
+
+  private async askRemotely(lane: string, question: unknown, signal: AbortSignal): Promise<unknown> {
+    const id = randomUUID();
+    const jobs = this.jobs(lane);
+    await Promise.all([ready(this.redis, signal), ready(this.listener, signal)]).catch(this.unreachable);
+    await this.listener.subscribe(this.channel).catch(this.unreachable);
+    const data: Question = { id, question, replyTo: this.channel };
+    const replied = once(this.replies, id, { signal });
+    // A question that nobody waits for is withdrawn.
+    replied.catch(() => jobs.remove(id).catch(ignore));
+    await jobs.add("ask", data, { jobId: id }).catch(this.unreachable);
+    const [reply]: Reply[] = await replied;
+    if (reply.problem) throw reviveProblem(reply.problem);
+    return reply.answer;
+  }
+
+  private readonly unreachable = (): never => {
+    throw new Problem("unavailable", `Redis cannot be reached: ${this.fault}`);
+  };
+
+  /** A wake-up's job ends at once, so that no drain, however long, depends on a job's lock. */
+  private async work(lane: string, job: Job<Question>): Promise<void> {
+    if (job.name === "wake") return this.local.wake(lane);
+    const { id, question, replyTo } = job.data;
+    const reply: Reply = await this.local.answer(lane, question).then(
+      (answer) => ({ id, answer }),
+      (error) => ({
+        id,
+        problem: problemData(
+          error instanceof Problem
+            ? error
+            : new Problem("internal", `The worker of ${lane} failed to answer.`),
+        ),
+      }),
+    );
+    await this.redis.publish(replyTo, JSON.stringify(reply));
+  }
+}

@@ -1,0 +1,95 @@
+/** Runs statements, each as its own transaction. A server that cannot serve is the problem `unavailable`. */
+import { setTimeout } from "node:timers/promises";
+import neo4j, { type Driver, Neo4jError } from "neo4j-driver";
+import { Problem } from "../../../core/errors.js";
+import { Conflict } from "../rules.js";
+import type { Statement } from "./statements.js";
+
+export interface Neo4jSettings {
+  uri: string;
+  username: string;
+  password: string;
+  database: string;
+}
+
+const CONNECT_TIMEOUT_MS = 5000;
+const ACQUIRE_TIMEOUT_MS = 30_000;
+const MAX_ATTEMPTS = 8;
+const FIRST_RETRY_MS = 5;
+/** Faults of timing, after which nothing was applied. */
+const RACE =
+  /DeadlockDetected|Transaction\.Outdated|EntityNotFound|Schema\.\w*AlreadyExists|Statement\.ExecutionFailed/;
+const OUR_MISTAKE = /^Neo\.ClientError\.Statement\./;
+
+/** Thrown by a decoder that finds a node halfway through a commit. */
+export class TornRead extends Error {}
+
+export class Connection {
+  private readonly driver: Driver;
+  private readonly database: string;
+  private readonly running = new Set<Promise<unknown>>();
+  private closed = false;
+
+  constructor({ uri, username, password, database }: Neo4jSettings) {
+    this.database = database;
+    this.driver = neo4j.driver(uri, neo4j.auth.basic(username, password), {
+      disableLosslessIntegers: true,
+      connectionTimeout: CONNECT_TIMEOUT_MS,
+      connectionAcquisitionTimeout: ACQUIRE_TIMEOUT_MS,
+      notificationFilter: { minimumSeverityLevel: "OFF" },
+      telemetryDisabled: true,
+    });
+  }
+
+  /** Write sessions even for reads: in a cluster, only the leader has surely seen the last commit. */
+  async rows<Input, Row>({ text }: Statement<Input, Row>, input: Input): Promise<Row[]> {
+    const session = this.driver.session({ database: this.database });
+    try {
+      const { records } = await session.run(text, { in: input });
+      return records.map((record) => [...record.values()] as Row);
+    } finally {
+      await session.close();
+    }
+  }
+
+  /** Runs `work`, again if it raced with a commit. A commit whose outcome is unknown is not repeated. */
+  async guarded<T>(work: () => Promise<T>): Promise<T> {
+    if (this.closed) throw new Problem("unavailable", "The Neo4j store is closed.");
+    const result = retrying(work);
+    this.running.add(result);
+    return result.finally(() => this.running.delete(result));
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.allSettled(this.running);
+    await this.driver.close();
+  }
+}
+
+async function retrying<T>(work: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      const raced = error instanceof TornRead || (error instanceof Neo4jError && RACE.test(error.code));
+      if (!raced || attempt === MAX_ATTEMPTS) throw translated(error);
+      await setTimeout(FIRST_RETRY_MS * 2 ** (attempt - 1));
+    }
+  }
+}
+
+function translated(error: unknown): unknown {
+  if (error instanceof TornRead) return new Problem("unavailable", "Neo4j kept changing during a read.");
+  if (!(error instanceof Neo4jError)) return error;
+  if (error.code.endsWith("ConstraintValidationFailed")) return new Conflict();
+  // The messages of these quote the values involved.
+  if (OUR_MISTAKE.test(error.code)) return new Error(`Neo4j refused a statement: ${error.code}`);
+  const cause = error.code.startsWith("Neo.DatabaseError") ? databaseFault(error) : error.message;
+  return new Problem("unavailable", `Neo4j cannot serve (${error.code}): ${cause}`);
+}
+
+/** A database error may quote a record, so only a full disk is named. */
+function databaseFault(error: Neo4jError): string {
+  return /No space left/i.test(error.message) ? "its disk is full." : "see its debug.log.";
+}

@@ -1,0 +1,49 @@
+/** The two back ends, for `describe.each(backends)("$name", ...)`. Neither is ever skipped. */
+import { randomUUID } from "node:crypto";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import neo4j from "neo4j-driver";
+import { inject } from "vitest";
+import { Services } from "../../scripts/services/services.mjs";
+
+/** For faults: `kill`, `resume` and `restart` each take "neo4j" (keeps its data) or "redis" (loses it). */
+export const services = new Services();
+
+/** A new folder, removed when the tests end. */
+export function scratchDir() {
+  return mkdtempSync(join(inject("scratchDir"), "data-"));
+}
+
+/** Runs one statement on the test database, and gives its whole result. */
+export async function cypher(text, parameters = {}) {
+  const { NEO4J_URI, NEO4J_USERNAME, NEO4J_PASSWORD } = services.variables();
+  const driver = neo4j.driver(NEO4J_URI, neo4j.auth.basic(NEO4J_USERNAME, NEO4J_PASSWORD), {
+    useBigInt: true,
+  });
+  try {
+    return await driver.session().run(text, parameters);
+  } finally {
+    await driver.close();
+  }
+}
+
+export const sqliteBackend = {
+  name: "sqlite",
+  /** Its `env` blanks any Neo4j variables that the tests inherited. */
+  async fresh() {
+    const env = Object.fromEntries(Object.keys(services.variables()).map((name) => [name, ""]));
+    return { env, dataDir: scratchDir() };
+  },
+};
+
+export const neo4jBackend = {
+  name: "neo4j",
+  /** Stop whatever used the last one first: there is only one database. */
+  async fresh() {
+    await cypher("MATCH (node) CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 10000 ROWS");
+    const env = { ...services.variables(), ONEFOLD_QUEUE_PREFIX: `test-${randomUUID()}` };
+    return { env, dataDir: scratchDir() };
+  },
+};
+
+export const backends = [sqliteBackend, neo4jBackend];

@@ -1,0 +1,26 @@
+import { defineConfig } from "vitest/config";
+
+const UNIT = "test/{core,resolvers,survivorship,formats,ingest,config,batch}/**/*.test.ts";
+const TIMEOUTS = { testTimeout: 120_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/build-setup.ts",
+    projects: [
+      { test: { name: "unit", include: [UNIT], ...TIMEOUTS } },
+      {
+        test: {
+          name: "service",
+          include: ["test/**/*.test.ts"],
+          exclude: [UNIT],
+          globalSetup: "test/support/services-setup.ts",
+          // Neo4j Community has one database, and each file empties it.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          expect: { poll: { timeout: 30_000, interval: 25 } },
+          ...TIMEOUTS,
+        },
+      },
+    ],
+  },
+});
