@@ -1,4 +1,5 @@
 /** Compares all that is stored with a rebuild from the raw records. */
+import { BATCHING } from "../worker/batching.js";
 import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import { chunks, combine, pages, tally } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
@@ -21,7 +22,6 @@ export interface Findings {
 }
 
 const MAX_EXAMPLES = 50;
-const PART_SIZE = 1000;
 const COUNTED = /^(facets|entities|edges|reviews):/;
 
 function facetName(key: FacetKey): string {
@@ -99,7 +99,7 @@ export async function verify(store: Store): Promise<Findings> {
   const repairs = differences > 0 ? [announce(REPLAY_LANE, { kind: "rebuild" })] : [];
 
   const { counts, declarers, facets } = await census(store);
-  for (const keys of chunks(declarers, PART_SIZE)) {
+  for (const keys of chunks(declarers, BATCHING.partSize)) {
     const found = describe(await edgeDifference(store, keys));
     note(found);
     if (found.length > 0) repairs.push(announce(EDGES_LANE, { kind: "rebind", keys, terms: [] }));

@@ -1,4 +1,5 @@
 /** Brings the store into line with a shard's clusters and reviews, in parts made of whole merges and splits. */
+import { BATCHING } from "./batching.js";
 import type { EntityId } from "../../core/entity.js";
 import { type FacetKey, facetKey } from "../../core/facet.js";
 import type { Resolution } from "../../resolvers/resolver.js";
@@ -9,8 +10,6 @@ import { Difference } from "./difference.js";
 import { gather, type ShardView } from "./gather.js";
 import { type ReviewChange, reviewDifference } from "./review-sync.js";
 import type { ShardState } from "./shard-state.js";
-
-const PART_SIZE = 1000;
 
 /** Where the parts go: to the store, or to a report of what would change. */
 export interface Destination {
@@ -38,14 +37,14 @@ export class Reconciliation {
         ...raised.map((review): ReviewChange => [review.id, review]),
       ]),
     ];
-    const lastReviews = changes.splice(-PART_SIZE);
+    const lastReviews = changes.splice(-BATCHING.partSize);
     let seeds: FacetKey[] = [];
     for (const key of touched) {
-      if (this.done.has(key) || seeds.push(key) < PART_SIZE) continue;
+      if (this.done.has(key) || seeds.push(key) < BATCHING.partSize) continue;
       await this.part(seeds, []);
       seeds = [];
     }
-    for (const chunk of chunks(changes, PART_SIZE)) await this.part(seeds.splice(0), chunk);
+    for (const chunk of chunks(changes, BATCHING.partSize)) await this.part(seeds.splice(0), chunk);
     await this.part(seeds, lastReviews, closing);
   }
 

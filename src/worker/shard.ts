@@ -1,4 +1,5 @@
 /** Resolves one shard's log. The cursor moves only with the last of a batch's results. */
+import { BATCHING } from "./batching.js";
 import { EventEmitter, once } from "node:events";
 import { Problem } from "../../core/errors.js";
 import { chunks, combine } from "../state/collection.js";
@@ -14,7 +15,6 @@ import { answer, type Question } from "./questions.js";
 import { type Destination, Reconciliation } from "./reconcile.js";
 import { readRecipe, ShardState } from "./shard-state.js";
 
-const MAX_BATCH_FACETS = 50_000;
 const READ_SIZE = 5000;
 const LOAD_WAIT_MS = 10_000;
 
@@ -41,7 +41,7 @@ export class Shard implements LaneWorker {
     const counters = await store.readCounters();
     // Half-replayed facets would merge and split entities that the whole replay leaves alone.
     if (hasWork(counters, REPLAY_LANE)) return false;
-    const entries = await readWork(store, counters, name, MAX_BATCH_FACETS);
+    const entries = await readWork(store, counters, name, BATCHING.shardFacets);
     if (entries.length === 0 && this.inStep) return false;
     const work = entries.map(({ body }) => body);
     const trainings = work.flatMap((entry) => (entry.kind === "train" ? [entry] : []));

@@ -1,0 +1,132 @@
+/** Plays a history against the service, and compares it with the reference after each step. */
+import { expect } from "vitest";
+import { facetKey } from "../../core/facet.js";
+import { verify } from "../../src/audit/verify.js";
+import { parseConfig } from "../../src/config/parse.js";
+import { readArrivals } from "../../src/ingest/intake.js";
+import { setConfig } from "../../src/services/config.js";
+import { makeDecision, undoDecision } from "../../src/services/decisions.js";
+import { findEntities } from "../../src/services/entities.js";
+import { landRecords } from "../../src/services/loads.js";
+import { activateModel, getModel, trainModel } from "../../src/services/models.js";
+import { getStatus } from "../../src/services/status.js";
+import { BATCHING } from "../../src/worker/batching.js";
+import { CONFIGS } from "./histories.js";
+import { expected, liveFacets } from "./reference.js";
+import { Rig } from "./rig.js";
+
+const PARSED = CONFIGS.map(parseConfig);
+const REFUSALS = ["contradiction", "invalid_decision", "not_found"];
+
+const among = (items, choice) => items[choice % items.length];
+
+class Player {
+  sent = [];
+  sends = [];
+  rulings = [];
+  config = PARSED[0];
+
+  constructor(readonly rig) {}
+
+  async send({ source, records }) {
+    const bytes = (async function* () {
+      yield Buffer.from(JSON.stringify(records));
+    })();
+    const report = await landRecords(this.rig, source, readArrivals({ format: "json", bytes }));
+    expect(report.rejected).toEqual([]);
+    this.sends.push({ source, records });
+    this.sent.push(...records.map((record) => ({ source, record })));
+  }
+
+  async repeat({ which }) {
+    if (this.sends.length > 0) await this.send(among(this.sends, which));
+  }
+
+  /** A decision is checked against the facets as they are staged, so a replay must be over. */
+  async decide(requestOf) {
+    await this.rig.work("replay");
+    const refs = (await liveFacets(this.sent, this.config)).map(({ source, externalId }) => ({ source, externalId }));
+    if (refs.length === 0) return;
+    const request = requestOf((choice) => [among(refs, choice)]);
+    const made = await makeDecision(this.rig, request, "steward").catch((error) => {
+      if (!REFUSALS.includes(error.code)) throw error;
+    });
+    if (!made) return;
+    const { type, value, left, right, facets } = request;
+    const keys = { left: left?.map(facetKey), right: right?.map(facetKey), facets: facets?.map(facetKey) };
+    this.rulings.push({ ...request, ...keys, id: made.id, entityType: type, key: value });
+  }
+
+  match({ kind, left, right }) {
+    return this.decide((facet) => ({ verdict: kind, left: facet(left), right: facet(right) }));
+  }
+
+  distinct(action) {
+    return this.match(action);
+  }
+
+  override({ facet: choice, value }) {
+    return this.decide((facet) => ({ verdict: "override", facets: facet(choice), field: "tag", value }));
+  }
+
+  ignore({ value }) {
+    return this.decide(() => ({ verdict: "ignore", type: "Person", field: "email", value }));
+  }
+
+  async undo({ which }) {
+    for (const { id } of this.rulings.splice(which % this.rulings.length, 1)) await undoDecision(this.rig, id, "steward");
+  }
+
+  async configure({ config }) {
+    await setConfig(this.rig, CONFIGS[config], "admin");
+    this.config = PARSED[config];
+  }
+
+  train() {
+    return trainModel(this.rig);
+  }
+
+  untrain() {
+    return activateModel(this.rig, 0);
+  }
+
+  async work({ lane }) {
+    await this.rig.work(among(await this.rig.lanes(), lane));
+  }
+
+  restart() {
+    this.rig.restart();
+  }
+
+  crash({ afterCommits }) {
+    this.rig.commitsToLive = afterCommits;
+  }
+
+  async compare() {
+    const { rig } = this;
+    await rig.settle();
+    const trained = Object.entries((await getModel(rig)).entities);
+    const models = Object.fromEntries(trained.map(([type, { model }]) => [type, model ?? undefined]));
+    const { stored, picture, edgeCount } = await rig.observe();
+    expect(picture).toEqual(await expected({ ...this, models }));
+
+    expect(await rig.followFeed()).toEqual([]);
+    expect(rig.mirror).toEqual(stored);
+    const { entities, reviews, edges } = await getStatus(rig);
+    const declared = Object.values(picture.entities).flatMap((entity) => entity.edges).length;
+    expect([entities, reviews, edges.resolved + edges.pending + edges.ambiguous, edgeCount]).toEqual([stored.size, picture.reviews.length, declared, declared]);
+    const refs = [...stored.values()].flatMap(({ facets }) => facets);
+    expect((await findEntities(rig, refs)).map((entity) => entity?.id)).toEqual([...stored.values()].flatMap(({ id, facets }) => facets.map(() => id)));
+  }
+}
+
+export async function play(store, { steps, ...batching }) {
+  Object.assign(BATCHING, batching);
+  const player = new Player(new Rig(store));
+  await player.configure({ config: 0 });
+  for (const actions of steps) {
+    for (const action of actions) await player[action.kind](action);
+    await player.compare();
+  }
+  expect((await verify(store)).examples).toEqual([]);
+}
