@@ -28,7 +28,7 @@ export async function openExisting(settings: BackendSettings): Promise<Store> {
 export async function workOffBacklog(settings: BackendSettings, store: Store, log: Logger): Promise<void> {
   if (!(await store.readCounters()).backlog) return;
   const runtime: Runtime | undefined = await openRuntime(settings, log).catch((error: unknown) => {
-    if (error instanceof Problem && error.extra.folderInUse) return undefined;
+    if (error instanceof Problem && error.code === "folder_in_use") return undefined;
     throw error;
   });
   try {

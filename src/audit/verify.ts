@@ -1,11 +1,12 @@
 /** Compares all that is stored with a rebuild from the raw records. */
-import { BATCHING } from "../worker/batching.js";
+
 import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import { chunks, combine, pages, tally } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
 import { announce, EDGES_LANE, headOf, loggedLanes, REPLAY_LANE } from "../state/lanes.js";
 import { reviews } from "../state/reviews.js";
 import type { Commit, Counters, Store } from "../store/store.js";
+import { BATCHING } from "../worker/batching.js";
 import { edgeDifference } from "../worker/binding.js";
 import { readRecipe } from "../worker/shard-state.js";
 import { dryRun } from "./dry-run.js";

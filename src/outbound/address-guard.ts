@@ -62,15 +62,22 @@ export async function checkUrl(url: string): Promise<void> {
   });
 }
 
-/** Gives the reply's status, and drops its body. Redirects are not followed. */
-export async function guardedRequest(
+type RequestOptions = Pick<Dispatcher.RequestOptions, "method" | "headers" | "body" | "signal">;
+
+/** Redirects are not followed. */
+export async function guardedResponse(
   url: string,
-  options: Pick<Dispatcher.RequestOptions, "method" | "headers" | "body" | "signal">,
-): Promise<number> {
+  options: RequestOptions,
+): Promise<Dispatcher.ResponseData> {
   const host = hostOf(url);
   // A connection to a literal address looks nothing up.
   if (isIP(host)) checkAddress(host);
-  const { statusCode, body } = await request(url, { ...options, dispatcher: agent });
+  return request(url, { ...options, dispatcher: agent });
+}
+
+/** Gives the reply's status, and drops its body. */
+export async function guardedRequest(url: string, options: RequestOptions): Promise<number> {
+  const { statusCode, body } = await guardedResponse(url, options);
   await body.dump();
   return statusCode;
 }

@@ -1,11 +1,12 @@
 /** Brings the store into line with a shard's clusters and reviews, in parts made of whole merges and splits. */
-import { BATCHING } from "./batching.js";
+
 import type { EntityId } from "../../core/entity.js";
 import { type FacetKey, facetKey } from "../../core/facet.js";
 import type { Resolution } from "../../resolvers/resolver.js";
 import { chunks, combine, pages } from "../state/collection.js";
 import { reviews } from "../state/reviews.js";
 import type { Commit, Store } from "../store/store.js";
+import { BATCHING } from "./batching.js";
 import { Difference } from "./difference.js";
 import { gather, type ShardView } from "./gather.js";
 import { type ReviewChange, reviewDifference } from "./review-sync.js";

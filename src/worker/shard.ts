@@ -1,5 +1,5 @@
 /** Resolves one shard's log. The cursor moves only with the last of a batch's results. */
-import { BATCHING } from "./batching.js";
+
 import { EventEmitter, once } from "node:events";
 import { Problem } from "../../core/errors.js";
 import { chunks, combine } from "../state/collection.js";
@@ -7,6 +7,7 @@ import { decisions } from "../state/decisions.js";
 import { finish, hasWork, REPLAY_LANE, readWork, typeOfShard, type Work } from "../state/lanes.js";
 import { activeModels, modelKey, models } from "../state/models.js";
 import type { Commit, Document } from "../store/store.js";
+import { BATCHING } from "./batching.js";
 import { setCulpritsAside } from "./culprits.js";
 import type { EntityIds } from "./entity-ids.js";
 import type { ShardView } from "./gather.js";

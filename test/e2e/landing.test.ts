@@ -1,8 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { record, recordPath } from "../support/api.js";
-import { backends } from "../support/backends.js";
 import { serve } from "../support/onefold.js";
+import { backends } from "../support/services.js";
 
 const note = (id, text, rest) => record("Note", id, { text }, rest);
 const on = (day) => ({ timestamp: `2026-03-0${day}T09:00:00Z` });

@@ -1,12 +1,9 @@
-import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { record, recordPath } from "../support/api.js";
-import { backends } from "../support/backends.js";
 import { onefold, ROOT, serve, start } from "../support/onefold.js";
-
-const scratch = () => mkdtempSync(join(tmpdir(), "onefold-"));
+import { backends, scratchDir } from "../support/services.js";
 
 describe.each(backends)("operating, on $name", (backend) => {
   it("derives facets again under a new configuration, and changes nothing for a bad one", async () => {
@@ -116,7 +113,7 @@ describe.each(backends)("operating, on $name", (backend) => {
   });
 
   it("serves the file that init writes, and takes keys and imports from the command line", async () => {
-    const cwd = scratch();
+    const cwd = scratchDir();
     expect(await onefold(["init"], { cwd })).toMatchObject({ code: 0 });
     expect((await onefold(["init"], { cwd })).stderr).toContain("exists already");
     const file = join(cwd, "onefold.yaml");

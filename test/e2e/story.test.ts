@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { nameOf, record, ref } from "../support/api.js";
-import { backends } from "../support/backends.js";
 import { ROOT, serve, start } from "../support/onefold.js";
+import { backends } from "../support/services.js";
 
 const SOURCES = ["crm", "billing", "support", "shop", "invoices"];
 

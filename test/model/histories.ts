@@ -14,18 +14,36 @@ const person = {
 const firm = { name: "orgName", email: identifier("email"), taxId: identifier("code") };
 
 const account = [
-  { when: "company", entity: "Firm", fields: { name: "company" }, parts: { contact: { entity: "Person", fields: { name: "name", phone: "phone" } } } },
+  {
+    when: "company",
+    entity: "Firm",
+    fields: { name: "company" },
+    parts: { contact: { entity: "Person", fields: { name: "name", phone: "phone" } } },
+  },
   { entity: "Person" },
 ];
 
 export const CONFIGS = [
-  { entities: { Person: { fields: person }, Firm: { fields: firm } }, sources: { "*": { facets: { Account: account } } } },
+  {
+    entities: { Person: { fields: person }, Firm: { fields: firm } },
+    sources: { "*": { facets: { Account: account } } },
+  },
   {
     entities: {
-      Person: { fields: { ...person, email: "email", phone: identifier("phone", { survivorship: ["union"] }), tag: { survivorship: [{ trust: ["b"] }, "oldest"] } } },
+      Person: {
+        fields: {
+          ...person,
+          email: "email",
+          phone: identifier("phone", { survivorship: ["union"] }),
+          tag: { survivorship: [{ trust: ["b"] }, "oldest"] },
+        },
+      },
       Firm: { fields: firm },
     },
-    sources: { "*": { facets: { Account: account, Order: { entity: "Person" } } }, a: { duplicateFree: true } },
+    sources: {
+      "*": { facets: { Account: account, Order: { entity: "Person" } } },
+      a: { duplicateFree: true },
+    },
   },
   { entities: { Person: { fields: person, thresholds: { match: 0.9, review: 0.01 } } } },
 ].map((config) => JSON.stringify({ region: "US", ...config }));
@@ -76,7 +94,14 @@ const record = fc
 const choice = fc.nat(50);
 
 const change = fc.oneof(
-  { weight: 14, arbitrary: fc.record({ kind: pick("send"), source, records: fc.array(record, { minLength: 1, maxLength: 6 }) }) },
+  {
+    weight: 14,
+    arbitrary: fc.record({
+      kind: pick("send"),
+      source,
+      records: fc.array(record, { minLength: 1, maxLength: 6 }),
+    }),
+  },
   { weight: 2, arbitrary: fc.record({ kind: pick("repeat"), which: choice }) },
   { weight: 3, arbitrary: fc.record({ kind: pick("match", "distinct"), left: choice, right: choice }) },
   { weight: 1, arbitrary: fc.record({ kind: pick("override"), facet: choice, value: pick("p", "q") }) },
@@ -94,7 +119,10 @@ const meanwhile = fc.oneof(
 );
 
 /** After each step the backlog is worked off, and the result compared. */
-const step = fc.array(fc.oneof({ weight: 3, arbitrary: change }, { weight: 2, arbitrary: meanwhile }), { minLength: 1, maxLength: 5 });
+const step = fc.array(fc.oneof({ weight: 3, arbitrary: change }, { weight: 2, arbitrary: meanwhile }), {
+  minLength: 1,
+  maxLength: 5,
+});
 
 export const history = fc.record({
   partSize: pick(1, 2, 1000),

@@ -45,7 +45,10 @@ class Player {
   /** A decision is checked against the facets as they are staged, so a replay must be over. */
   async decide(requestOf) {
     await this.rig.work("replay");
-    const refs = (await liveFacets(this.sent, this.config)).map(({ source, externalId }) => ({ source, externalId }));
+    const refs = (await liveFacets(this.sent, this.config)).map(({ source, externalId }) => ({
+      source,
+      externalId,
+    }));
     if (refs.length === 0) return;
     const request = requestOf((choice) => [among(refs, choice)]);
     const made = await makeDecision(this.rig, request, "steward").catch((error) => {
@@ -74,7 +77,8 @@ class Player {
   }
 
   async undo({ which }) {
-    for (const { id } of this.rulings.splice(which % this.rulings.length, 1)) await undoDecision(this.rig, id, "steward");
+    for (const { id } of this.rulings.splice(which % this.rulings.length, 1))
+      await undoDecision(this.rig, id, "steward");
   }
 
   async configure({ config }) {
@@ -114,9 +118,16 @@ class Player {
     expect(rig.mirror).toEqual(stored);
     const { entities, reviews, edges } = await getStatus(rig);
     const declared = Object.values(picture.entities).flatMap((entity) => entity.edges).length;
-    expect([entities, reviews, edges.resolved + edges.pending + edges.ambiguous, edgeCount]).toEqual([stored.size, picture.reviews.length, declared, declared]);
+    expect([entities, reviews, edges.resolved + edges.pending + edges.ambiguous, edgeCount]).toEqual([
+      stored.size,
+      picture.reviews.length,
+      declared,
+      declared,
+    ]);
     const refs = [...stored.values()].flatMap(({ facets }) => facets);
-    expect((await findEntities(rig, refs)).map((entity) => entity?.id)).toEqual([...stored.values()].flatMap(({ id, facets }) => facets.map(() => id)));
+    expect((await findEntities(rig, refs)).map((entity) => entity?.id)).toEqual(
+      [...stored.values()].flatMap(({ id, facets }) => facets.map(() => id)),
+    );
   }
 }
 

@@ -20,7 +20,12 @@ function currentOf(records) {
   for (const record of records) {
     const hash = contentHash(record);
     if (record.timestamp) {
-      const rank = [Date.parse(record.timestamp), record.sequence ?? 0, Number(record.deleted === true), hash];
+      const rank = [
+        Date.parse(record.timestamp),
+        record.sequence ?? 0,
+        Number(record.deleted === true),
+        hash,
+      ];
       if (!current || after(rank, current.rank)) current = { record, hash, rank };
     } else if (hash !== current?.hash) {
       current = { record, hash, rank: [current?.rank[0] ?? -1, Infinity] };
@@ -41,8 +46,18 @@ export async function liveFacets(sent, config) {
     if (record.deleted) continue;
     const { staging, parts } = await new Stager(config, source).stage(record);
     const timestampMs = record.timestamp ? Date.parse(record.timestamp) : null;
-    for (const { record: { externalId, properties }, staging: staged } of [{ record, staging }, ...parts]) {
-      facets.push({ ...staged, key: facetKey({ source, externalId }), source, externalId, timestampMs, properties });
+    for (const {
+      record: { externalId, properties },
+      staging: staged,
+    } of [{ record, staging }, ...parts]) {
+      facets.push({
+        ...staged,
+        key: facetKey({ source, externalId }),
+        source,
+        externalId,
+        timestampMs,
+        properties,
+      });
     }
   }
   return facets.sort((a, b) => (a.key < b.key ? -1 : 1));
@@ -50,7 +65,12 @@ export async function liveFacets(sent, config) {
 
 function bind({ to, lookups }, from, entities) {
   if (!to.hint) return entities.filter(({ members }) => members.some(({ key }) => key === facetKey(to)));
-  const hintsOf = (entity) => new Set(lookups.filter(({ term }) => entity.members.some(({ terms }) => terms.includes(term))).map(({ hint }) => hint));
+  const hintsOf = (entity) =>
+    new Set(
+      lookups
+        .filter(({ term }) => entity.members.some(({ terms }) => terms.includes(term)))
+        .map(({ hint }) => hint),
+    );
   const others = entities.filter((entity) => entity !== from);
   const most = Math.max(1, ...others.map((entity) => hintsOf(entity).size));
   const tied = others.filter((entity) => hintsOf(entity).size === most);
@@ -64,27 +84,41 @@ function bind({ to, lookups }, from, entities) {
 /** `rulings` are those in force, oldest first; `models` are by entity type. */
 export async function expected({ sent, config, rulings, models }) {
   const facets = await liveFacets(sent, config);
-  const overridesOn = (members) => rulings.filter(({ verdict, facets }) => verdict === "override" && members.some(({ key }) => facets.includes(key)));
+  const overridesOn = (members) =>
+    rulings.filter(
+      ({ verdict, facets }) => verdict === "override" && members.some(({ key }) => facets.includes(key)),
+    );
   const entities = [];
   const reviews = [];
   for (const [type, entityConfig] of Object.entries(config.entities)) {
     const resolver = createResolver(matchingConfig(config, type), models[type]);
     const own = facets.filter(({ entityType }) => entityType === type);
     for (const { key, fields } of own) resolver.put(key, fields);
-    resolver.rule(rulings.filter(({ verdict, entityType = type }) => verdict !== "override" && entityType === type));
+    resolver.rule(
+      rulings.filter(({ verdict, entityType = type }) => verdict !== "override" && entityType === type),
+    );
     reviews.push(...resolver.resolve().reviews);
     for (const { key } of own) {
       const cluster = resolver.clusterOf(key);
       if (cluster.members[0] !== key) continue;
       const members = own.filter((facet) => cluster.members.includes(facet.key));
-      entities.push({ type, members, fields: goldenFields(survivals(entityConfig, members, overridesOn(members))) });
+      entities.push({
+        type,
+        members,
+        fields: goldenFields(survivals(entityConfig, members, overridesOn(members))),
+      });
     }
   }
   for (const facet of facets.filter(({ entityType }) => !config.entities[entityType])) {
     const overridden = overridesOn([facet]).map(({ field, value }) => [field, value]);
-    entities.push({ type: facet.entityType, members: [facet], fields: { ...facet.properties, ...Object.fromEntries(overridden) } });
+    entities.push({
+      type: facet.entityType,
+      members: [facet],
+      fields: { ...facet.properties, ...Object.fromEntries(overridden) },
+    });
   }
-  const nameOf = ({ members }) => members.map(({ source, externalId }) => `${source}/${externalId}`).join(" ");
+  const nameOf = ({ members }) =>
+    members.map(({ source, externalId }) => `${source}/${externalId}`).join(" ");
   const edgesOf = (entity) =>
     entity.members.flatMap(({ source, externalId, edges }) =>
       [...new Map(edges.map((edge) => [JSON.stringify([edge.rel, edge.to]), edge])).values()].map((edge) => {
@@ -93,9 +127,17 @@ export async function expected({ sent, config, rulings, models }) {
         return `${source}/${externalId} ${edge.rel} ${status} ${targets.length === 1 ? nameOf(targets[0]) : null}`;
       }),
     );
-  const holderOf = ({ anchor }) => nameOf(entities.find(({ members }) => members.some(({ key }) => key === anchor)));
+  const holderOf = ({ anchor }) =>
+    nameOf(entities.find(({ members }) => members.some(({ key }) => key === anchor)));
   return {
-    entities: Object.fromEntries(entities.map((entity) => [nameOf(entity), { type: entity.type, fields: entity.fields, edges: edgesOf(entity).sort() }])),
-    reviews: reviews.map(({ reason, probability, sides }) => `${reason} ${probability} ${sides.map(holderOf).join(" | ")}`).sort(),
+    entities: Object.fromEntries(
+      entities.map((entity) => [
+        nameOf(entity),
+        { type: entity.type, fields: entity.fields, edges: edgesOf(entity).sort() },
+      ]),
+    ),
+    reviews: reviews
+      .map(({ reason, probability, sides }) => `${reason} ${probability} ${sides.map(holderOf).join(" | ")}`)
+      .sort(),
   };
 }

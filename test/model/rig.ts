@@ -1,5 +1,6 @@
 /** The service on a real store, with its worker stepped by hand, so that a history can interleave and kill it. */
 import { Problem } from "../../core/errors.js";
+import { facetRef } from "../../core/facet.js";
 import { listChanges } from "../../src/services/changes.js";
 import { entityView } from "../../src/services/entities.js";
 import { listReviews } from "../../src/services/reviews.js";
@@ -9,7 +10,6 @@ import { allShards, EDGES_LANE, hasWork, REPLAY_LANE } from "../../src/state/lan
 import { createCrew } from "../../src/worker/crew.js";
 import { Leases } from "../../src/worker/leases.js";
 import { nameOf } from "../support/api.js";
-import { facetRef } from "../../core/facet.js";
 
 const DEATH = new Problem("unavailable", "The worker died.");
 
@@ -21,19 +21,29 @@ export class Rig {
   versions = new Map();
 
   constructor(readonly store) {
-    this.queue = { wake() {}, ask: () => Promise.reject(new Problem("unavailable", "No evidence is needed here.")) };
+    this.queue = {
+      wake() {},
+      ask: () => Promise.reject(new Problem("unavailable", "No evidence is needed here.")),
+    };
     this.restart();
   }
 
   restart() {
-    const mortal = { ...this.store, commit: (commit) => (this.commitsToLive-- > 0 ? this.store.commit(commit) : Promise.reject(DEATH)) };
+    const mortal = {
+      ...this.store,
+      commit: (commit) => (this.commitsToLive-- > 0 ? this.store.commit(commit) : Promise.reject(DEATH)),
+    };
     this.commitsToLive = Infinity;
     this.crew = createCrew(mortal, () => {});
     this.leases = new Leases(this.store, true);
   }
 
   async lanes() {
-    return [REPLAY_LANE, ...allShards((await readConfig(this.store)).config, await this.store.readCounters()), EDGES_LANE];
+    return [
+      REPLAY_LANE,
+      ...allShards((await readConfig(this.store)).config, await this.store.readCounters()),
+      EDGES_LANE,
+    ];
   }
 
   async work(lane) {
@@ -48,7 +58,11 @@ export class Rig {
 
   /** A restarted shard loads only when it has work, so a start-up rebuild hides no fault of the step before. */
   async settle() {
-    for (let counters = await this.store.readCounters(); counters.backlog > 0; counters = await this.store.readCounters()) {
+    for (
+      let counters = await this.store.readCounters();
+      counters.backlog > 0;
+      counters = await this.store.readCounters()
+    ) {
       await this.work((await this.lanes()).find((lane) => hasWork(counters, lane)));
     }
   }
@@ -75,14 +89,29 @@ export class Rig {
     const edges = await collect((paging) => store.listEdges({ ...paging, all: true }));
     const names = new Map(entities.map(({ id, facets }) => [id, facets.map(nameOf).join(" ")]));
     const edgesOf = (id) =>
-      edges.filter(({ from }) => from === id).map(({ facet, rel, status, to }) => `${nameOf(facetRef(facet))} ${rel} ${status} ${to && names.get(to)}`);
+      edges
+        .filter(({ from }) => from === id)
+        .map(
+          ({ facet, rel, status, to }) =>
+            `${nameOf(facetRef(facet))} ${rel} ${status} ${to && names.get(to)}`,
+        );
     const reviews = (await listReviews(this, { limit: 1000 })).items;
     return {
       stored: new Map(entities.map((entity) => [entity.id, entity])),
       edgeCount: edges.length,
       picture: {
-        entities: Object.fromEntries(entities.map(({ id, type, fields }) => [names.get(id), { type, fields, edges: edgesOf(id).sort() }])),
-        reviews: reviews.map(({ reason, probability, entities }) => `${reason} ${probability} ${entities.map((id) => names.get(id)).join(" | ")}`).sort(),
+        entities: Object.fromEntries(
+          entities.map(({ id, type, fields }) => [
+            names.get(id),
+            { type, fields, edges: edgesOf(id).sort() },
+          ]),
+        ),
+        reviews: reviews
+          .map(
+            ({ reason, probability, entities }) =>
+              `${reason} ${probability} ${entities.map((id) => names.get(id)).join(" | ")}`,
+          )
+          .sort(),
       },
     };
   }

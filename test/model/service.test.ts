@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, it } from "vitest";
 import { backendSettings, openStore } from "../../src/backend.js";
-import { backends } from "../support/backends.js";
+import { backends } from "../support/services.js";
 import { history } from "./histories.js";
 import { play } from "./play.js";
 
