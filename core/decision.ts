@@ -30,3 +30,19 @@ export interface IgnoredValue {
   /** The value's normal form. */
   key: string;
 }
+
+/** A `distinct` among three or more entities: the groups in `apart` make up `right`, and none may meet another. */
+export interface Separation extends Constraint {
+  apart?: FacetKey[][];
+}
+
+/** Points a facet's edge at whichever entity holds `target`. While there is none, the hints apply. */
+export interface BoundEdge {
+  id: string;
+  verdict: "bind";
+  facet: FacetKey;
+  rel: string;
+  /** A digest of the edge's `rel` and hints, so that a re-send with other properties stays bound. */
+  reference: string;
+  target: FacetKey;
+}

@@ -1,112 +1,182 @@
-/** Stewards' decisions: made, listed and undone. No two in force contradict each other. */
+/**
+ * Turns what stewards ask for into decisions, all of a request or none of it. No two in force
+ * contradict each other, no review is settled twice, and a retry makes no second decision.
+ */
 import { randomUUID } from "node:crypto";
+import { digest } from "../../core/digest.js";
 import { Problem } from "../../core/errors.js";
-import { type FacetRef, facetKey, facetRef } from "../../core/facet.js";
-import { combine } from "../state/collection.js";
-import { readConfig } from "../state/configs.js";
-import { type Decision, decisions, type Ruling, type Signature } from "../state/decisions.js";
-import { allShards, announce } from "../state/lanes.js";
-import { COUNT, decisionCount, readRulings, rememberDecisions } from "../state/rulings.js";
-import { facetTerm } from "../state/terms.js";
-import type { Commit, Page, Paging } from "../store/store.js";
-import type { DecisionRequest, DecisionView } from "../views/stewardship.js";
-import { type Context, isoTime, submit } from "./context.js";
-import { contradicted } from "./contradictions.js";
-import { draftDecision } from "./decision-drafts.js";
+import { canonicalJson, type Json } from "../../core/json.js";
+import { chunks } from "../state/collection.js";
+import { type Decision, decisions } from "../state/decisions.js";
+import type { DecisionRequest, DecisionView, ReviewDecision } from "../views/stewardship.js";
+import { decisionView, record, requireDecisions } from "./audit-trail.js";
+import type { Context } from "./context.js";
+import { Contradictions } from "./contradictions.js";
+import { type Draft, draftConstraint, draftDecision, refuse } from "./decision-drafts.js";
+import { entitiesById } from "./entities.js";
+import { findReviews } from "./reviews.js";
 
-function rulingView(ruling: Ruling): Pick<DecisionView, "id" | "verdict"> & Partial<DecisionView> {
-  const { id, verdict } = ruling;
-  if (ruling.verdict === "override") return { ...ruling, facets: ruling.facets.map(facetRef) };
-  if (ruling.verdict === "ignore")
-    return { id, verdict, type: ruling.entityType, field: ruling.field, value: ruling.key };
-  return { id, verdict, left: ruling.left.map(facetRef), right: ruling.right.map(facetRef) };
+interface Asked {
+  request: DecisionRequest | ReviewDecision;
+  /** Where it stands in a bulk request, for its errors. */
+  place?: string;
 }
 
-function decisionView({ ruling, note, reviewId, shown, undone, ...made }: Decision): DecisionView {
-  const signed = ({ by, atMs }: Signature): { by: string; at: string } => ({ by, at: isoTime(atMs) });
-  return { ...rulingView(ruling), ...signed(made), note, reviewId, shown, undone: undone && signed(undone) };
+type ReviewedDraft = Draft & Pick<Decision, "reviewId" | "reviewVersion">;
+
+const DRAFTS_AT_ONCE = 100;
+
+function placed(error: unknown, { place }: Asked): unknown {
+  return place && error instanceof Problem
+    ? new Problem(error.code, `${place}: ${error.message}`, { ...error.extra, place })
+    : error;
 }
 
-/** Every shard is told, since a facet may move to another shard and take its decisions along. */
-async function recording({ store }: Context, decision: Decision, version: number): Promise<Commit> {
-  const { id } = decision.ruling;
-  const shards = allShards((await readConfig(store)).config, await store.readCounters());
-  return combine(
-    decisionCount.replace(COUNT, null, version),
-    { documents: [decisions.document(id, decision)] },
-    ...shards.map((shard) => announce(shard, { kind: "decision", id })),
+async function requireUnchanged(context: Context, { expect = [] }: DecisionRequest): Promise<void> {
+  const current = await entitiesById(
+    context,
+    expect.map(({ id }) => id),
   );
+  const changed = expect
+    .filter(({ id, version }) => current.get(id)?.version !== version)
+    .map(({ id }) => id);
+  if (changed.length > 0)
+    throw new Problem(
+      "version_conflict",
+      `${changed.join(", ")} has changed since it was read. Look at it again.`,
+      {
+        entities: changed,
+      },
+    );
 }
 
-async function record(
+/** The verdict covers every facet that the steward saw. */
+async function draftVerdict(context: Context, id: string, request: ReviewDecision): Promise<ReviewedDraft> {
+  const [review] = await findReviews(context, [request.review]);
+  if (!review)
+    throw new Problem(
+      "version_conflict",
+      "The review is no longer open: it was settled, or its entities have changed.",
+    );
+  const { version, entities } = review.view;
+  if ((request.version ?? version) !== version)
+    throw new Problem("version_conflict", "The review has changed. Read it again.", { entities });
+  const chosen = request.entities ?? entities;
+  const sides = review.entities.filter((entity) => chosen.includes(entity.id)).map(({ facets }) => facets);
+  if (sides.length < chosen.length)
+    throw refuse(`entities: name two or more of ${entities.join(", ")}, once each.`);
+  const draft = await draftConstraint(context, id, request.verdict, sides);
+  // A `distinct` on some of a collision's entities leaves the review as it is, open for the rest.
+  const settles = sides.length === entities.length || request.verdict === "match";
+  return { ...draft, reviewId: request.review, reviewVersion: settles ? version : null };
+}
+
+async function draftOne(context: Context, id: string, { request }: Asked): Promise<ReviewedDraft> {
+  if ("review" in request) return draftVerdict(context, id, request);
+  await requireUnchanged(context, request);
+  return { ...(await draftDecision(context, id, request)), reviewId: null, reviewVersion: null };
+}
+
+async function draftAll(context: Context, ids: string[], asked: Asked[]): Promise<ReviewedDraft[]> {
+  const drafts: ReviewedDraft[] = [];
+  for (const chunk of chunks(asked.entries(), DRAFTS_AT_ONCE)) {
+    for (const result of await Promise.allSettled(
+      chunk.map(([at, one]) => draftOne(context, ids[at], one)),
+    )) {
+      if (result.status === "rejected") throw placed(result.reason, asked[drafts.length]);
+      drafts.push(result.value);
+    }
+  }
+  return drafts;
+}
+
+function obstacle(contradicted: string[], settler: Decision | undefined): Problem | undefined {
+  if (settler) {
+    const message = `${settler.by} has already settled this review, as ${settler.ruling.verdict}.`;
+    return new Problem("version_conflict", message, { decisions: [settler.ruling.id] });
+  }
+  if (contradicted.length === 0) return undefined;
+  const message = `It contradicts the decision ${contradicted.slice(0, 10).join(", ")}. Undo that first.`;
+  return new Problem("contradiction", message, { decisions: contradicted });
+}
+
+export async function makeDecisions(
   context: Context,
-  decide: (known: Awaited<ReturnType<typeof readRulings>>) => Promise<Decision>,
-): Promise<DecisionView> {
-  const { decision, version } = await submit(context, async () => {
-    const known = await readRulings(context.store);
-    const decision = await decide(known);
-    return { decision, version: known.version, commit: await recording(context, decision, known.version) };
+  asked: Asked[],
+  by: string,
+  idempotencyKey?: string,
+): Promise<DecisionView[]> {
+  const ids = asked.map((_, at) =>
+    idempotencyKey ? digest(JSON.stringify([by, idempotencyKey, at])) : randomUUID(),
+  );
+  const fingerprint = idempotencyKey
+    ? digest(canonicalJson(asked.map(({ request }) => request as Json)))
+    : null;
+  const madeBefore = async (): Promise<Decision[] | undefined> => {
+    const made = (idempotencyKey ? await decisions.getMany(context.store, ids) : []).flatMap(
+      (found) => found?.body ?? [],
+    );
+    if (made.some((decision) => (decision.asked ?? fingerprint) !== fingerprint))
+      throw refuse("Idempotency-Key: it was used before, for another request.");
+    return made.length > 0 ? made : undefined;
+  };
+
+  const reviewIds = asked.flatMap(({ request }) => ("review" in request ? [request.review] : []));
+  if (new Set(reviewIds).size < reviewIds.length) throw refuse("reviews: one review is named twice.");
+
+  let drafts: ReviewedDraft[];
+  try {
+    drafts = await draftAll(context, ids, asked);
+  } catch (error) {
+    // The first try may be the very thing that has closed the review or changed the entity.
+    const made = await madeBefore();
+    if (!made) throw error;
+    return made.map(decisionView);
+  }
+  return record(context, async (rulings, version) => {
+    // Judged before the look for a first try, which could otherwise commit in between and count as a rival.
+    const contradictions = new Contradictions(rulings.all());
+    const settlers = drafts.map(({ reviewId: id, reviewVersion }) =>
+      id && reviewVersion !== null ? rulings.settlerOf({ id, version: reviewVersion }) : undefined,
+    );
+    const made = await madeBefore();
+    if (made) return { all: made, changed: [] };
+    const all = drafts.map((draft, at): Decision => {
+      const contradicted = contradictions.of(draft.ruling);
+      const sibling = asked[ids.indexOf(contradicted[0])];
+      const problem = sibling
+        ? new Problem("contradiction", `It contradicts ${sibling.place} of this request.`)
+        : obstacle(contradicted, settlers[at]);
+      if (problem) throw placed(problem, asked[at]);
+      contradictions.add(draft.ruling);
+      const signed = { by: by, atMs: Date.now(), note: asked[at].request.note ?? null };
+      return { ...draft, ...signed, number: version + at + 1, asked: fingerprint, undone: null };
+    });
+    return { all, changed: all };
   });
-  rememberDecisions(context.store, version + 1, [decision]);
-  return decisionView(decision);
 }
 
 export async function makeDecision(
   context: Context,
-  request: DecisionRequest,
+  request: Asked["request"],
   by: string,
-  reviewId: string | null = null,
+  idempotencyKey?: string,
 ): Promise<DecisionView> {
-  const draft = await draftDecision(context, randomUUID(), request);
-  const { ruling } = draft;
-  return record(context, async ({ rulings, version }) => {
-    const conflicts = "left" in ruling ? contradicted(rulings.constraints(), ruling).map(({ id }) => id) : [];
-    if (conflicts.length > 0) {
-      throw new Problem(
-        "contradiction",
-        `It contradicts the decision ${conflicts.join(", ")}. Undo that first.`,
-        { decisions: conflicts },
-      );
-    }
-    return {
-      ...draft,
-      number: version + 1,
-      note: request.note ?? null,
-      reviewId,
-      by,
-      atMs: Date.now(),
-      undone: null,
-    };
-  });
+  return (await makeDecisions(context, [{ request }], by, idempotencyKey))[0];
 }
 
-async function requireDecision({ store }: Context, id: string): Promise<Decision> {
-  const decision = await decisions.get(store, id);
-  if (!decision) throw new Problem("not_found", "There is no such decision.");
-  return decision.body;
-}
-
-/** Undoing it twice is the same as once. */
-export function undoDecision(context: Context, id: string, by: string): Promise<DecisionView> {
+/** Undoing twice is the same as once. */
+export function undoDecisions(context: Context, ids: string[], by: string): Promise<DecisionView[]> {
   return record(context, async () => {
-    const decision = await requireDecision(context, id);
-    return { ...decision, undone: decision.undone ?? { by, atMs: Date.now() } };
+    const undone = { by, atMs: Date.now() };
+    const all = (await requireDecisions(context, [...new Set(ids)])).map((decision) => ({
+      ...decision,
+      undone: decision.undone ?? undone,
+    }));
+    return { all, changed: all.filter((decision) => decision.undone === undone) };
   });
 }
 
-export async function getDecision(context: Context, id: string): Promise<DecisionView> {
-  return decisionView(await requireDecision(context, id));
-}
-
-/** Newest first, undone ones too. */
-export async function listDecisions(
-  { store }: Context,
-  paging: Paging,
-  facet?: FacetRef,
-): Promise<Page<DecisionView>> {
-  const { items, next } = await decisions.list(store, {
-    ...paging,
-    term: facet && facetTerm(facetKey(facet)),
-  });
-  return { items: items.map(({ body }) => decisionView(body)), next };
+export async function undoDecision(context: Context, id: string, by: string): Promise<DecisionView> {
+  return (await undoDecisions(context, [id], by))[0];
 }

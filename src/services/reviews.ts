@@ -3,28 +3,24 @@ import { digest } from "../../core/digest.js";
 import type { Entity } from "../../core/entity.js";
 import { Problem } from "../../core/errors.js";
 import { facetRef } from "../../core/facet.js";
-import type { ReviewReason } from "../../core/review.js";
 import { shardOfType, typeOfShard } from "../state/lanes.js";
-import { reviews, type StoredReview } from "../state/reviews.js";
+import { type Claim, claims, LIVE, reviews, type StoredReview } from "../state/reviews.js";
+import { readRulings } from "../state/rulings.js";
 import type { Document, Page, Paging } from "../store/store.js";
-import type { DecisionView, ReviewVerdict, ReviewView } from "../views/stewardship.js";
+import type { ReviewFilter, ReviewView } from "../views/stewardship.js";
 import type { Context } from "./context.js";
-import { makeDecision } from "./decisions.js";
 import { findEntities } from "./entities.js";
 
-export interface ReviewFilter {
-  type?: string;
-  source?: string;
-  reason?: ReviewReason;
-}
-
-interface OpenReview {
+export interface OpenReview {
   view: ReviewView;
   entities: Entity[];
+  /** A steward has decided it, and the worker has yet to catch up. */
+  settled: boolean;
 }
 
 /** Leaves out a review whose sides the worker is halfway through changing. */
 async function openReviews(context: Context, stored: Document<StoredReview>[]): Promise<OpenReview[]> {
+  const { rulings } = await readRulings(context.store);
   const found = (
     await findEntities(
       context,
@@ -45,56 +41,66 @@ async function openReviews(context: Context, stored: Document<StoredReview>[]): 
       entities: entities.map(({ id }) => id),
       field,
     };
-    return [{ view, entities }];
+    return [{ view, entities, settled: rulings.settlerOf(view) !== undefined }];
   });
+}
+
+export async function findReviews(context: Context, ids: string[]): Promise<OpenReview[]> {
+  return openReviews(
+    context,
+    (await reviews.getMany(context.store, ids)).filter((stored) => stored !== undefined),
+  );
+}
+
+export function passes({ view, entities }: OpenReview, { type, source, reason }: ReviewFilter): boolean {
+  return (
+    (type ?? view.type) === view.type &&
+    (reason ?? view.reason) === view.reason &&
+    (!source || entities.some(({ facets }) => facets.some((facet) => facet.source === source)))
+  );
+}
+
+/** One page of the queue. Its index serves one filter, so the caller applies `passes`. */
+export async function readQueue(
+  context: Context,
+  { type, reason }: ReviewFilter,
+  paging: Paging,
+): Promise<Page<OpenReview>> {
+  const term = reason ? `reason:${reason}` : type && `shard:${shardOfType(type)}`;
+  const { items, next } = await reviews.list(context.store, { ...paging, term });
+  return { items: await openReviews(context, items), next };
+}
+
+export async function readClaims({ store }: Context): Promise<{ live: Claim[]; version?: number }> {
+  const stored = await claims.get(store, LIVE);
+  return { live: stored?.body.filter(({ untilMs }) => untilMs > Date.now()) ?? [], version: stored?.version };
+}
+
+async function withClaimants(context: Context, open: OpenReview[]): Promise<ReviewView[]> {
+  const { live } = await readClaims(context);
+  return open.map(({ view }) => ({
+    ...view,
+    claimedBy: live.find((claim) => claim.reviews.includes(view.id))?.name,
+  }));
 }
 
 export async function listReviews(
   context: Context,
-  { type, source, reason, ...paging }: ReviewFilter & Paging,
+  { after, limit, ...filter }: ReviewFilter & Paging,
 ): Promise<Page<ReviewView>> {
-  const term = reason ? `reason:${reason}` : type && `shard:${shardOfType(type)}`;
-  const passes = ({ view, entities }: OpenReview): boolean =>
-    (type ?? view.type) === view.type &&
-    (!source || entities.some(({ facets }) => facets.some((facet) => facet.source === source)));
-  const items: ReviewView[] = [];
-  let after = paging.after;
+  const open: OpenReview[] = [];
+  let next = after;
   do {
-    const page = await reviews.list(context.store, { term, after, limit: paging.limit - items.length });
-    items.push(...(await openReviews(context, page.items)).filter(passes).map(({ view }) => view));
-    after = page.next ?? undefined;
-  } while (after !== undefined && items.length < paging.limit);
-  return { items, next: after ?? null };
-}
-
-async function findReview(context: Context, id: string): Promise<OpenReview | undefined> {
-  const stored = await reviews.get(context.store, id);
-  return stored && (await openReviews(context, [stored]))[0];
+    const page = await readQueue(context, filter, { after: next, limit: limit - open.length });
+    open.push(...page.items.filter((review) => !review.settled && passes(review, filter)));
+    next = page.next ?? undefined;
+  } while (next !== undefined && open.length < limit);
+  return { items: await withClaimants(context, open), next: next ?? null };
 }
 
 export async function getReview(context: Context, id: string): Promise<ReviewView> {
-  const review = await findReview(context, id);
-  if (!review) throw new Problem("not_found", "There is no such review. It may have been settled.");
-  return review.view;
-}
-
-/** The verdict covers every facet that the steward saw. Of three or more entities, `distinct` sets the first apart. */
-export async function decideReview(
-  context: Context,
-  id: string,
-  { verdict, version, note }: ReviewVerdict,
-  by: string,
-): Promise<DecisionView> {
-  const review = await findReview(context, id);
-  if (!review)
-    throw new Problem(
-      "version_conflict",
-      "The review is no longer open: it was settled, or its entities have changed.",
-    );
-  if ((version ?? review.view.version) !== review.view.version)
-    throw new Problem("version_conflict", "The review has changed. Read it again.");
-  const [first, ...others] = review.entities.map(({ facets }) =>
-    facets.map(({ source, externalId }) => ({ source, externalId })),
-  );
-  return makeDecision(context, { verdict, left: first, right: others.flat(), note }, by, id);
+  const [review] = await findReviews(context, [id]);
+  if (!review || review.settled)
+    throw new Problem("not_found", "There is no such review. It may have been settled.");
+  return (await withClaimants(context, [review]))[0];
 }

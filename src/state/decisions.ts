@@ -1,11 +1,11 @@
 /** Stewards' decisions. An undone one stays, as part of the audit trail. */
-import type { Constraint, IgnoredValue, Override } from "../../core/decision.js";
+import type { BoundEdge, IgnoredValue, Override, Separation } from "../../core/decision.js";
 import type { FacetKey } from "../../core/facet.js";
 import type { Comparison } from "../../resolvers/resolver.js";
 import { Collection, descending } from "./collection.js";
 import { facetTerm } from "./terms.js";
 
-export type Ruling = Constraint | Override | IgnoredValue;
+export type Ruling = Separation | Override | IgnoredValue | BoundEdge;
 
 export interface Signature {
   by: string;
@@ -18,6 +18,10 @@ export interface Decision extends Signature {
   number: number;
   note: string | null;
   reviewId: string | null;
+  /** The version of the review that it settled. */
+  reviewVersion: number | null;
+  /** A digest of what was asked, which tells a retry from another use of its idempotency key. */
+  asked: string | null;
   /** What the engine said of the two sides when the steward decided. */
   shown: Comparison | null;
   /** For an override, a digest of its facets' own values then. */
@@ -26,13 +30,22 @@ export interface Decision extends Signature {
 }
 
 export const IN_FORCE = "inForce";
+export const BINDS_IN_FORCE = "bindsInForce";
+/** These hold a value and name no facet, so erasure must look at them all. */
+export const IGNORED_VALUES = "ignoredValues";
 
 export function facetsOf(ruling: Ruling): FacetKey[] {
   if (ruling.verdict === "ignore") return [];
+  if (ruling.verdict === "bind") return [ruling.facet, ruling.target];
   return ruling.verdict === "override" ? ruling.facets : [...ruling.left, ...ruling.right];
 }
 
 export const decisions = new Collection<Decision>("decisions", ({ ruling, number, undone }) => ({
   sort: descending(number),
-  terms: [...(undone ? [] : [IN_FORCE]), ...facetsOf(ruling).map(facetTerm)],
+  terms: [
+    ...(undone ? [] : [IN_FORCE]),
+    ...(!undone && ruling.verdict === "bind" ? [BINDS_IN_FORCE] : []),
+    ...(ruling.verdict === "ignore" ? [IGNORED_VALUES] : []),
+    ...facetsOf(ruling).map(facetTerm),
+  ],
 }));

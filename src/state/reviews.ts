@@ -1,3 +1,4 @@
+import type { EntityId } from "../../core/entity.js";
 import type { Review } from "../../core/review.js";
 import { Collection, descending } from "./collection.js";
 
@@ -11,6 +12,19 @@ function stake({ sides, probability }: Review): number {
   const pairs = sides.reduce((sum, side) => sum + side.facets * (facets - side.facets), 0) / 2;
   return pairs * probability;
 }
+
+/** The reviews that one steward has been handed. Entities are claimed too: deciding on one changes its other reviews. */
+export interface Claim {
+  holder: string;
+  name: string;
+  untilMs: number;
+  reviews: string[];
+  entities: EntityId[];
+}
+
+/** One document with every live claim, so that handing out is one compare-and-set. */
+export const claims = new Collection<Claim[]>("claims");
+export const LIVE = "live";
 
 export const reviews = new Collection<StoredReview>("reviews", (review) => ({
   sort: descending(Math.min(stake(review), 1e9) * 1e6),

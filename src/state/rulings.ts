@@ -1,13 +1,32 @@
-import type { Constraint, IgnoredValue, Override } from "../../core/decision.js";
+import type { BoundEdge, Constraint, IgnoredValue, Override } from "../../core/decision.js";
 import type { FacetKey } from "../../core/facet.js";
-import type { Documents } from "../store/store.js";
-import { Collection } from "./collection.js";
-import { type Decision, decisions, IN_FORCE } from "./decisions.js";
+import type { Commit, Documents } from "../store/store.js";
+import { Collection, combine } from "./collection.js";
+import { readConfig } from "./configs.js";
+import { BINDS_IN_FORCE, type Decision, decisions, IN_FORCE, type Ruling } from "./decisions.js";
+import { allShards, announce } from "./lanes.js";
+
+/** Any two groups differ in some bit of their places, so one constraint for each bit parts them all. */
+export function constraintsOf(ruling: Ruling): Constraint[] {
+  if (!("left" in ruling)) return [];
+  const { id, verdict, left, apart } = ruling;
+  if (!apart) return [ruling];
+  const groups = [left, ...apart];
+  return Array.from({ length: Math.ceil(Math.log2(groups.length)) }, (_, bit) => {
+    const side = (value: number): FacetKey[] => groups.filter((_, at) => ((at >> bit) & 1) === value).flat();
+    return { id, verdict, left: side(0), right: side(1) };
+  });
+}
+
+export function bindKey({ facet, reference }: Pick<BoundEdge, "facet" | "reference">): string {
+  return reference + facet;
+}
 
 /** The stewards' decisions that are in force, as a shard needs them. */
 export class Rulings {
   private readonly inForce = new Map<string, Decision>();
   private readonly overrides = new Map<FacetKey, Set<string>>();
+  private readonly settlers = new Map<string, string>();
 
   constructor(initial: Decision[]) {
     for (const decision of initial) this.update(decision);
@@ -21,6 +40,8 @@ export class Rulings {
     const { ruling } = decision;
     if (decision.undone) this.inForce.delete(ruling.id);
     else this.inForce.set(ruling.id, decision);
+    if (decision.reviewId && !decision.undone)
+      this.settlers.set(`${decision.reviewId} ${decision.reviewVersion}`, ruling.id);
     if (ruling.verdict !== "override") return;
     for (const key of ruling.facets)
       this.overrides.set(key, (this.overrides.get(key) ?? new Set()).add(ruling.id));
@@ -30,15 +51,18 @@ export class Rulings {
     return this.inForce.get(id);
   }
 
-  constraints(): Constraint[] {
-    return [...this.inForce.values()].flatMap(({ ruling }) => ("left" in ruling ? [ruling] : []));
+  /** A review stays stored until the worker has caught up with the decision that settled it. */
+  settlerOf({ id, version }: { id: string; version: number }): Decision | undefined {
+    return this.inForce.get(this.settlers.get(`${id} ${version}`) ?? "");
+  }
+
+  all(): Ruling[] {
+    return [...this.inForce.values()].map(({ ruling }) => ruling);
   }
 
   forEngine(entityType: string): (Constraint | IgnoredValue)[] {
-    return [...this.inForce.values()].flatMap(({ ruling }) =>
-      ruling.verdict === "override" || (ruling.verdict === "ignore" && ruling.entityType !== entityType)
-        ? []
-        : [ruling],
+    return this.all().flatMap((ruling): (Constraint | IgnoredValue)[] =>
+      ruling.verdict === "ignore" && ruling.entityType === entityType ? [ruling] : constraintsOf(ruling),
     );
   }
 
@@ -56,6 +80,24 @@ export class Rulings {
 /** One document, whose version rises with each decision made or undone. It puts them in one order. */
 export const decisionCount = new Collection<null>("decisionCount");
 export const COUNT = "count";
+
+/** Writes decisions as of the count `version`. Every shard is told, since a facet may move to another. */
+export async function recording(store: Documents, changed: Decision[], version: number): Promise<Commit> {
+  if (changed.length === 0) return {};
+  const shards = allShards((await readConfig(store)).config, await store.readCounters());
+  return combine(
+    {
+      expect: [decisionCount.at(COUNT, version)],
+      documents: [
+        decisionCount.document(COUNT, null, version + changed.length),
+        ...changed.map((decision) => decisions.document(decision.ruling.id, decision)),
+      ],
+    },
+    ...changed.flatMap(({ ruling: { id } }) =>
+      shards.map((shard) => announce(shard, { kind: "decision", id })),
+    ),
+  );
+}
 
 const cached = new WeakMap<Documents, { version: number; rulings: Rulings }>();
 
@@ -76,4 +118,18 @@ export function rememberDecisions(store: Documents, version: number, changed: De
   if (known?.version !== version - changed.length) return;
   for (const decision of changed) known.rulings.update(decision);
   cached.set(store, { version, rulings: known.rulings });
+}
+
+const cachedBinds = new WeakMap<Documents, { version: number; targets: Map<string, FacetKey> }>();
+
+/** The target of each bound edge, by `bindKey`. The binder needs no other decision, and so reads none. */
+export async function readBinds(store: Documents): Promise<Map<string, FacetKey>> {
+  const version = (await decisionCount.get(store, COUNT))?.version ?? 0;
+  const known = cachedBinds.get(store);
+  if (known?.version === version) return known.targets;
+  const targets = new Map<string, FacetKey>();
+  for (const { body } of await decisions.all(store, BINDS_IN_FORCE))
+    if (body.ruling.verdict === "bind") targets.set(bindKey(body.ruling), body.ruling.target);
+  cachedBinds.set(store, { version, targets });
+  return targets;
 }

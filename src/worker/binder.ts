@@ -3,11 +3,11 @@ import { EDGE_STATUSES } from "../../core/edge.js";
 import type { FacetKey } from "../../core/facet.js";
 import { chunks, combine, pages } from "../state/collection.js";
 import { finish, readWork } from "../state/lanes.js";
+import { BATCHING } from "./batching.js";
 import { edgeDifference } from "./binding.js";
 import type { Lane, LaneWorker } from "./lane.js";
 
 const MAX_BATCH_WEIGHT = 20_000;
-const PART_SIZE = 1000;
 
 export class Binder implements LaneWorker {
   constructor(private readonly lane: Lane) {}
@@ -21,13 +21,13 @@ export class Binder implements LaneWorker {
     const work = entries.flatMap(({ body }) => (body.kind === "rebind" ? [body] : []));
     const keys = new Set<FacetKey>(work.flatMap((entry) => entry.keys));
     if (EDGE_STATUSES.some((status) => counters[`edges:${status}`] > 0)) {
-      for (const terms of chunks(new Set(work.flatMap((entry) => entry.terms)), PART_SIZE)) {
+      for (const terms of chunks(new Set(work.flatMap((entry) => entry.terms)), BATCHING.partSize)) {
         for await (const edges of pages((paging) => store.listEdges({ ...paging, terms }))) {
           for (const { facet } of edges) keys.add(facet);
         }
       }
     }
-    const parts = [...chunks(keys, PART_SIZE)];
+    const parts = [...chunks(keys, BATCHING.partSize)];
     const last = parts.pop();
     for (const part of parts) await lane.commit(() => edgeDifference(store, part));
     await lane.commit(async () =>

@@ -10,37 +10,74 @@ import { namedFacet } from "../ingest/strict-edges.js";
 import { collect, tally } from "../state/collection.js";
 import { eventEntry } from "../state/events.js";
 import { entityOf } from "../state/membership.js";
+import { bindKey, readBinds } from "../state/rulings.js";
 import { facetTerm } from "../state/terms.js";
-import type { Commit, Counters, Graph } from "../store/store.js";
+import type { Commit, Counters, Documents, Graph, StoredFacet } from "../store/store.js";
 
-interface Declared {
+export interface Declared {
+  id: string;
   facet: FacetKey;
   from: EntityId;
   declaration: EdgeDeclaration;
 }
 
-/** The order of hints counts, since it settles ties. */
-function edgeId({ facet, declaration: { rel, to, properties } }: Declared): string {
-  return digest(canonicalJson([facet, rel, to as Json, Object.keys(to.hint ?? {}), properties]));
+/** Each edge once, of those facets that are in an entity. */
+export function declaredEdges(facets: (StoredFacet | undefined)[]): Declared[] {
+  const declared = new Map<string, Declared>();
+  for (const stored of facets) {
+    const from = entityOf(stored);
+    if (!stored || !from) continue;
+    const facet = facetKey(stored);
+    for (const declaration of stored.edges) {
+      const { rel, to, properties } = declaration;
+      // The order of hints counts, since it settles ties.
+      const id = digest(canonicalJson([facet, rel, to as Json, Object.keys(to.hint ?? {}), properties]));
+      declared.set(id, { id, facet, from, declaration });
+    }
+  }
+  return [...declared.values()];
 }
 
-async function targetFinder(store: Graph, declared: Declared[]): Promise<(edge: Declared) => Binding> {
+/** What a steward's `bind` knows an edge by. */
+export function edgeReference({ rel, to }: EdgeDeclaration): string {
+  return digest(canonicalJson([rel, to as Json]));
+}
+
+/** `renamed` lets a preview ask where edges would lead if some entities were one. */
+export async function targetFinder(
+  store: Graph & Documents,
+  declared: Declared[],
+  renamed: (id: EntityId) => EntityId = (id) => id,
+): Promise<(edge: Declared) => Binding & Pick<Edge, "terms">> {
+  const binds = declared.length > 0 ? await readBinds(store) : new Map<string, FacetKey>();
+  const chosenFacet = ({ facet, declaration }: Declared): FacetKey | undefined =>
+    namedFacet(declaration) ??
+    (binds.size > 0 ? binds.get(bindKey({ facet, reference: edgeReference(declaration) })) : undefined);
   const terms = [
     ...new Set(declared.flatMap(({ declaration }) => declaration.lookups.map(({ term }) => term))),
   ];
-  const keys = [...new Set(declared.flatMap(({ declaration }) => namedFacet(declaration) ?? []))];
+  const keys = [...new Set(declared.flatMap((edge) => chosenFacet(edge) ?? []))];
   const holders = new Map<string, Holder[]>(terms.map((term) => [term, []]));
-  for (const holder of terms.length > 0 ? await store.findEntities(terms) : [])
-    holders.get(holder.term)?.push(holder);
-  const named = new Map(
+  for (const { term, id, type } of terms.length > 0 ? await store.findEntities(terms) : [])
+    holders.get(term)?.push({ id: renamed(id), type });
+  const chosen = new Map(
     (keys.length > 0 ? await store.getFacets(keys) : []).map((facet, at) => [keys[at], facet]),
   );
-  return ({ from, declaration }) => {
-    const key = namedFacet(declaration);
-    if (!key) return bindHints(declaration.lookups, from, (term) => holders.get(term) ?? []);
-    const facet = named.get(key);
+  return (edge) => {
+    const { lookups, to } = edge.declaration;
+    const key = chosenFacet(edge);
+    const facet = key === undefined ? undefined : chosen.get(key);
     const id = entityOf(facet);
-    return bindingTo(id && (declaration.to.type ?? facet?.entityType) === facet?.entityType ? [id] : []);
+    const found = id && (to.type ?? facet?.entityType) === facet?.entityType ? [renamed(id)] : [];
+    const facetTerms = key === undefined ? [] : [facetTerm(key)];
+    if (namedFacet(edge.declaration)) return { ...bindingTo(found), terms: facetTerms };
+    const from = renamed(edge.from);
+    return {
+      ...(found.some((target) => target !== from)
+        ? bindingTo(found)
+        : bindHints(lookups, from, (term) => holders.get(term) ?? [])),
+      terms: [...new Set([...facetTerms, ...lookups.map(({ term }) => term)])].sort(),
+    };
   };
 }
 
@@ -48,30 +85,21 @@ function countEdge(counters: Counters, { status }: Edge, amount: number): void {
   tally(counters, `edges:${status}`, amount);
 }
 
-export async function edgeDifference(store: Graph, keys: FacetKey[]): Promise<Commit> {
+export async function edgeDifference(store: Graph & Documents, keys: FacetKey[]): Promise<Commit> {
   const stored = new Map(
     (await collect((paging) => store.listEdges({ ...paging, facets: keys }))).map((edge) => [edge.id, edge]),
   );
-  const declared = (await store.getFacets(keys)).flatMap((facet) => {
-    const from = entityOf(facet);
-    return facet && from
-      ? facet.edges.map((declaration) => ({ facet: facetKey(facet), from, declaration }))
-      : [];
-  });
+  const declared = declaredEdges(await store.getFacets(keys));
   const findTarget = await targetFinder(store, declared);
   const atMs = Date.now();
   const counters: Counters = {};
   const edges: Edge[] = [];
   const changed = new Set<EntityId>();
-  for (const [id, edge] of new Map(declared.map((edge) => [edgeId(edge), edge]))) {
-    const { facet, from, declaration } = edge;
+  for (const edge of declared) {
+    const { id, facet, from, declaration } = edge;
     const before = stored.get(id);
     stored.delete(id);
-    const binding = findTarget(edge);
-    const named = namedFacet(declaration);
-    const terms = named
-      ? [facetTerm(named)]
-      : [...new Set(declaration.lookups.map(({ term }) => term))].sort();
+    const { terms, ...binding } = findTarget(edge);
     const moved = before?.from !== from || before.to !== binding.to || before.status !== binding.status;
     if (
       !moved &&
@@ -93,6 +121,10 @@ export async function edgeDifference(store: Graph, keys: FacetKey[]): Promise<Co
     edges.push(after);
     countEdge(counters, after, 1);
     if (before) countEdge(counters, before, -1);
+    if (before && before.status !== "resolved" && binding.status === "resolved") {
+      tally(counters, "edgeLag:count", 1);
+      tally(counters, "edgeLag:ms", atMs - before.sinceMs);
+    }
     if (moved) changed.add(from).add(before?.from ?? from);
   }
   for (const edge of stored.values()) {

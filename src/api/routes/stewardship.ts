@@ -1,12 +1,22 @@
+import type { FastifyReply } from "fastify";
 import { z } from "zod";
-import { REVIEW_REASONS } from "../../../core/review.js";
-import { nameSchema } from "../../ingest/record.js";
-import { getDecision, listDecisions, makeDecision, undoDecision } from "../../services/decisions.js";
-import { decideReview, getReview, listReviews } from "../../services/reviews.js";
-import { facetRefSchema, pageOf, pagingQuery } from "../../views/common.js";
+import { LIMITS } from "../../limits.js";
+import { getDecision, listDecisions } from "../../services/audit-trail.js";
+import { claimReviews } from "../../services/claims.js";
+import { makeDecision, makeDecisions, undoDecision, undoDecisions } from "../../services/decisions.js";
+import { previewMerge } from "../../services/merge-preview.js";
+import { getOverview } from "../../services/overview.js";
+import { getReview, listReviews } from "../../services/reviews.js";
+import { entityRefSchema, facetRefSchema, pageOf, pagingQuery } from "../../views/common.js";
+import { overviewView, RANGE_NAMES } from "../../views/overview.js";
 import {
+  bulkRequestSchema,
+  claimRequestSchema,
+  claimView,
   decisionRequestSchema,
   decisionView,
+  previewView,
+  reviewFilterSchema,
   reviewVerdictSchema,
   reviewView,
 } from "../../views/stewardship.js";
@@ -22,12 +32,17 @@ import {
 const read = { access: "read" } as const;
 const decide = { access: "steward" } as const;
 const tags = ["Stewardship"];
-const decided = { querystring: waitQuery, response: acceptedOrDone(decisionView) };
+const one = { tags, querystring: waitQuery, response: acceptedOrDone(decisionView) };
+const many = { ...one, response: acceptedOrDone(z.object({ items: z.array(decisionView) })) };
 
-const reviewQuery = pagingQuery.extend({
-  type: nameSchema.optional(),
-  source: nameSchema.optional(),
-  reason: z.enum(REVIEW_REASONS).optional(),
+const RETRY = "idempotency-key";
+const headers = z.looseObject({
+  [RETRY]: z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .meta({ description: "A request that is sent again with the same key gets the first one's answer." }),
 });
 
 const decisionQuery = pagingQuery
@@ -37,7 +52,7 @@ const decisionQuery = pagingQuery
     "give both source and externalId, or neither",
   );
 
-export function stewardshipRoutes(app: App, services: Services): void {
+function reviewRoutes(app: App, services: Services): void {
   app.get(
     "/v1/reviews",
     {
@@ -45,11 +60,25 @@ export function stewardshipRoutes(app: App, services: Services): void {
       schema: {
         tags,
         summary: "List doubtful matches, most at stake first",
-        querystring: reviewQuery,
+        querystring: pagingQuery.extend(reviewFilterSchema.shape),
         response: { 200: pageOf(reviewView) },
       },
     },
     ({ query }) => listReviews(services, query),
+  );
+
+  app.post(
+    "/v1/reviews/claim",
+    {
+      config: decide,
+      schema: {
+        tags,
+        summary: "Take the next reviews that nobody else holds",
+        body: claimRequestSchema,
+        response: { 200: claimView },
+      },
+    },
+    ({ body, key }) => claimReviews(services, body, key),
   );
 
   app.get(
@@ -59,33 +88,98 @@ export function stewardshipRoutes(app: App, services: Services): void {
   );
 
   app.post(
+    "/v1/merge-preview",
+    {
+      config: read,
+      schema: {
+        tags,
+        summary: "The golden record and edges that a merge would give",
+        body: z.strictObject({ entities: z.array(entityRefSchema).min(2).max(100) }),
+        response: { 200: previewView },
+      },
+    },
+    ({ body }) => previewMerge(services, body.entities),
+  );
+
+  app.get(
+    "/v1/overview",
+    {
+      config: read,
+      schema: {
+        tags,
+        summary: "Counts over time, scores and the largest entities",
+        querystring: z.strictObject({ range: z.enum(RANGE_NAMES).default("day") }),
+        response: { 200: overviewView },
+      },
+    },
+    ({ query }) => getOverview(services, query.range),
+  );
+}
+
+function decisionRoutes(app: App, services: Services): void {
+  const answer = async <Made>(
+    { wait }: { wait?: boolean },
+    reply: FastifyReply,
+    made: Made,
+  ): Promise<Made> => {
+    reply.code(await statusAfterWait(services, wait, reply));
+    return made;
+  };
+
+  app.post(
     "/v1/reviews/:id/decision",
     {
       config: decide,
-      schema: { tags, summary: "Settle a review", params, body: reviewVerdictSchema, ...decided },
+      schema: { summary: "Settle a review", params, headers, body: reviewVerdictSchema, ...one },
     },
-    async ({ params, body, key, query }, reply) => {
-      const decision = await decideReview(services, params.id, body, key.name);
-      return reply.code(await statusAfterWait(services, query.wait, reply)).send(decision);
-    },
+    async ({ params, body, key, query, headers }, reply) =>
+      answer(
+        query,
+        reply,
+        await makeDecision(services, { ...body, review: params.id }, key.name, headers[RETRY]),
+      ),
   );
 
   app.post(
     "/v1/decisions",
-    { config: decide, schema: { tags, summary: "Make a decision", body: decisionRequestSchema, ...decided } },
-    async ({ body, key, query }, reply) => {
-      const decision = await makeDecision(services, body, key.name);
-      return reply.code(await statusAfterWait(services, query.wait, reply)).send(decision);
+    { config: decide, schema: { summary: "Make a decision", headers, body: decisionRequestSchema, ...one } },
+    async ({ body, key, query, headers }, reply) =>
+      answer(query, reply, await makeDecision(services, body, key.name, headers[RETRY])),
+  );
+
+  app.post(
+    "/v1/decisions/bulk",
+    {
+      config: decide,
+      schema: { summary: "Make many decisions, all or none", headers, body: bulkRequestSchema, ...many },
+    },
+    async ({ body, key, query, headers }, reply) => {
+      const asked = (["reviews", "decisions"] as const).flatMap((list) =>
+        body[list].map((request, at) => ({ request, place: `${list}.${at}` })),
+      );
+      return answer(query, reply, { items: await makeDecisions(services, asked, key.name, headers[RETRY]) });
     },
   );
 
   app.delete(
     "/v1/decisions/:id",
-    { config: decide, schema: { tags, summary: "Undo a decision", params, ...decided } },
-    async ({ params, key, query }, reply) => {
-      const decision = await undoDecision(services, params.id, key.name);
-      return reply.code(await statusAfterWait(services, query.wait, reply)).send(decision);
+    { config: decide, schema: { summary: "Undo a decision", params, ...one } },
+    async ({ params, key, query }, reply) =>
+      answer(query, reply, await undoDecision(services, params.id, key.name)),
+  );
+
+  const ids = z
+    .array(params.shape.id)
+    .min(1)
+    .max(2 * LIMITS.pageSize);
+  app.post(
+    "/v1/decisions/undo",
+    {
+      config: decide,
+      schema: { summary: "Undo many decisions, all or none", body: z.strictObject({ ids }), ...many },
     },
+    async ({ body, key, query }, reply) =>
+      answer(query, reply, { items: await undoDecisions(services, body.ids, key.name) }),
   );
 
   app.get(
@@ -108,4 +202,9 @@ export function stewardshipRoutes(app: App, services: Services): void {
     { config: read, schema: { tags, summary: "Read a decision", params, response: { 200: decisionView } } },
     ({ params }) => getDecision(services, params.id),
   );
+}
+
+export function stewardshipRoutes(app: App, services: Services): void {
+  reviewRoutes(app, services);
+  decisionRoutes(app, services);
 }

@@ -1,0 +1,58 @@
+/** The overview. Reading it costs the same at any size: counters, a ring of samples and the last survey. */
+import { REVIEW_REASONS } from "../../core/review.js";
+import { readConfig } from "../state/configs.js";
+import { LATEST, RANGES, samples, surveys } from "../state/samples.js";
+import type { OverviewView, RangeName, SampleView } from "../views/overview.js";
+import { type Context, isoTime } from "./context.js";
+import { findEntities } from "./entities.js";
+import { getStatus } from "./status.js";
+
+const MAX_SOURCES = 100;
+
+export async function currentSample(context: Context): Promise<SampleView> {
+  const { store } = context;
+  const { facets, entities, edges, backlog, sources, types } = await getStatus(context);
+  const counters = await store.readCounters();
+  const { config } = await readConfig(store);
+  const pending = (await surveys.get(store, LATEST))?.body.pending;
+  const nowMs = Date.now();
+  const matched = Object.entries(types).filter(([type]) => Object.hasOwn(config.entities, type));
+  const sum = (name: "facets" | "entities"): number =>
+    matched.reduce((total, [, counts]) => total + counts[name], 0);
+  const waited = (sinceMs = nowMs): number =>
+    edges.pending > 0 && pending?.count ? Math.round((nowMs - sinceMs) / 1000) : 0;
+  return {
+    at: isoTime(nowMs),
+    facets,
+    entities,
+    sources: Object.fromEntries(
+      Object.entries(sources)
+        .map(([source, counts]) => [source, counts.facets] as const)
+        .sort((a, b) => b[1] - a[1])
+        .slice(0, MAX_SOURCES),
+    ),
+    linkRate: sum("facets") > 0 ? Math.max(0, 1 - sum("entities") / sum("facets")) : 0,
+    reviews: Object.fromEntries(
+      REVIEW_REASONS.map((reason) => [reason, counters[`reviews:${reason}`] ?? 0]),
+    ) as SampleView["reviews"],
+    edges,
+    pendingSeconds: { mean: waited(pending?.meanSinceMs), longest: waited(pending?.oldestSinceMs) },
+    backlog,
+  };
+}
+
+export async function getOverview(context: Context, range: RangeName): Promise<OverviewView> {
+  const { stepMs, slots } = RANGES[range];
+  const from = isoTime(Date.now() - stepMs * slots);
+  const earlier = (await samples.all(context.store, range)).map(({ body }) => body.sample);
+  const surveyed = (await surveys.get(context.store, LATEST))?.body;
+  const largest = await findEntities(context, surveyed?.largest ?? []);
+  return {
+    samples: [...earlier.filter(({ at }) => at >= from), await currentSample(context)],
+    surveyedAt: isoTime(surveyed?.atMs ?? null),
+    scores: surveyed?.scores ?? [],
+    largest: [...new Map(largest.flatMap((entity) => (entity ? [[entity.id, entity]] : []))).values()]
+      .map(({ id, type, fields, facets }) => ({ id, type, fields, facetCount: facets.length }))
+      .sort((a, b) => b.facetCount - a.facetCount),
+  };
+}

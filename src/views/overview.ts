@@ -1,0 +1,37 @@
+import { z } from "zod";
+import { EDGE_STATUSES } from "../../core/edge.js";
+import { REVIEW_REASONS } from "../../core/review.js";
+import { time } from "./common.js";
+import { entityView } from "./entities.js";
+
+export const RANGE_NAMES = ["hour", "day", "month"] as const;
+export type RangeName = (typeof RANGE_NAMES)[number];
+
+export const sampleView = z
+  .object({
+    at: time,
+    facets: z.int(),
+    entities: z.int(),
+    sources: z.record(z.string(), z.int()).meta({ description: "Live facets of the 100 largest sources." }),
+    linkRate: z.number().meta({ description: "1 - entities / facets, over the types that are matched." }),
+    reviews: z.record(z.enum(REVIEW_REASONS), z.int()),
+    edges: z.record(z.enum(EDGE_STATUSES), z.int()),
+    pendingSeconds: z
+      .object({ mean: z.number(), longest: z.number() })
+      .meta({ description: "How long the pending edges have waited." }),
+    backlog: z.int().meta({ description: "The highest seen in the sample's step." }),
+  })
+  .meta({ id: "Sample" });
+export type SampleView = z.infer<typeof sampleView>;
+
+export const overviewView = z
+  .object({
+    samples: z.array(sampleView).meta({ description: "Oldest first. The last is of this moment." }),
+    surveyedAt: time.nullable().meta({ description: "When `scores` and `largest` were counted." }),
+    scores: z
+      .array(z.object({ bits: z.int(), links: z.int(), reviews: z.int() }))
+      .meta({ description: "Scored links and open reviews, by log2 odds from `bits` up to the next row's." }),
+    largest: z.array(entityView.pick({ id: true, type: true, fields: true, facetCount: true })),
+  })
+  .meta({ id: "Overview" });
+export type OverviewView = z.infer<typeof overviewView>;
