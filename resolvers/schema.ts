@@ -18,6 +18,7 @@ export const MATCHED_KINDS = [
   "category",
   "text",
 ] as const;
+export type MatchedKind = (typeof MATCHED_KINDS)[number];
 export const PARSED_KINDS = ["number", "money", "boolean"] as const;
 
 export const kindSchema = z.enum([...MATCHED_KINDS, ...PARSED_KINDS]);

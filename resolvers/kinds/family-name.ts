@@ -1,7 +1,6 @@
 /** Family names: slips, particles and double names agree, and a changed name costs little. */
 import { defineLevels, type Kind, type Ladder } from "./kind.js";
-import { initialVagueness, nameKey, nameQuality, nameText, nameWords } from "./name-words.js";
-import { isParticle } from "./person-name.js";
+import { initialVagueness, isParticle, nameKey, nameQuality, nameText, nameWords } from "./name-words.js";
 import { isMisspelling, isOneSlip, isWithinEdits, soundOf } from "./spelling.js";
 
 export const familyName: Kind = {

@@ -1,27 +1,27 @@
 /** Every kind by name. A value's key depends only on its kind, what was sent and the source's locale. */
 import type { Json } from "../../core/json.js";
 import type { FieldValue, Locale } from "../../core/value.js";
-import type { KindName } from "../schema.js";
-import { address } from "./address.js";
+import type { KindName, MatchedKind } from "../schema.js";
+import { address, addressLadder } from "./address.js";
 import { boolean } from "./boolean.js";
-import { category } from "./category.js";
-import { code } from "./code.js";
-import { date } from "./date.js";
-import { domain } from "./domain.js";
-import { email } from "./email.js";
-import { familyName } from "./family-name.js";
-import { gender } from "./gender.js";
-import { givenName } from "./given-name.js";
-import type { Kind } from "./kind.js";
+import { category, categoryLadder } from "./category.js";
+import { code, codeLadder } from "./code.js";
+import { date, dateLadder } from "./date.js";
+import { domain, domainLadder } from "./domain.js";
+import { email, emailLadder } from "./email.js";
+import { familyName, familyNameLadder } from "./family-name.js";
+import { gender, genderLadder } from "./gender.js";
+import { givenName, givenNameLadder } from "./given-name.js";
+import type { Kind, Ladder } from "./kind.js";
 import { money } from "./money.js";
 import { number } from "./number.js";
-import { orgName } from "./org-name.js";
-import { personName } from "./person-name.js";
-import { phone } from "./phone.js";
-import { place } from "./place.js";
-import { postcode } from "./postcode.js";
+import { orgName, orgNameLadder } from "./org-name.js";
+import { otherPersonLadder, personName } from "./person-name.js";
+import { phone, phoneLadder } from "./phone.js";
+import { place, placeLadder } from "./place.js";
+import { postcode, postcodeLadder } from "./postcode.js";
 import { flatText, MAX_TEXT_LENGTH } from "./spelling.js";
-import { text } from "./text.js";
+import { text, textLadder } from "./text.js";
 
 /** Raise it with any change to a key or a score: stored data is then staged and resolved again. */
 export const ENGINE_VERSION = 1;
@@ -45,6 +45,24 @@ const KINDS: Record<KindName, Kind> = {
   number,
   money,
   boolean,
+};
+
+export const LADDERS: Record<MatchedKind, Ladder> = {
+  personName: otherPersonLadder,
+  givenName: givenNameLadder,
+  familyName: familyNameLadder,
+  orgName: orgNameLadder,
+  email: emailLadder,
+  phone: phoneLadder,
+  address: addressLadder,
+  place: placeLadder,
+  postcode: postcodeLadder,
+  date: dateLadder,
+  gender: genderLadder,
+  domain: domainLadder,
+  code: codeLadder,
+  category: categoryLadder,
+  text: textLadder,
 };
 
 export function parseValue(kind: KindName, sent: Json, locale: Locale): FieldValue {

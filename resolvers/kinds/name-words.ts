@@ -19,6 +19,7 @@ const GENERATIONS = new Map(
     ["iii", "iv"].map((numeral) => [numeral, numeral]),
   ),
 );
+const PARTICLES = wordSet("van von der den de del della di da dos du la le el al bin ibn ter ten st mac mc");
 const PART_ORDER = [/^(first|given|fore)/i, /^middle/i, /^(last|family|sur)/i, /^suffix/i];
 
 export function nameText(sent: Json): string {
@@ -33,6 +34,10 @@ export function nameWords(text: string): string[] {
       .replace(/['`]/g, "")
       .match(/[a-z0-9]+(?:-[a-z0-9]+)*/g) ?? []
   );
+}
+
+export function isParticle(word: string): boolean {
+  return PARTICLES.has(word);
 }
 
 export function isNameSuffix(word: string): boolean {

@@ -1,11 +1,12 @@
 /** A whole personal name. Its key runs from the given name to the family name, however it was written. */
-import type { Kind } from "./kind.js";
-import { isNameSuffix, nameKey, nameQuality, nameText, nameWords } from "./name-words.js";
-import { toAscii, wordSet } from "./spelling.js";
+import { familyNameLadder } from "./family-name.js";
+import { givenNameLadder } from "./given-name.js";
+import { defineLevels, type Kind, type Ladder } from "./kind.js";
+import { isNameSuffix, isParticle, nameKey, nameQuality, nameText, nameWords } from "./name-words.js";
+import { toAscii } from "./spelling.js";
 import { KNOWN_NAMES } from "./words/given-names.js";
 
 const FAMILY_FIRST_SCRIPT = /^[\p{Script=Han}\p{Script=Hangul}]{2,4}$/u;
-const PARTICLES = wordSet("van von der den de del della di da dos du la le el al bin ibn ter ten st mac mc");
 
 export interface NameParts {
   given?: string;
@@ -50,11 +51,49 @@ export function splitPersonName(key: string): NameParts {
   const words = name.split(" ");
   if (words.length === 1) return KNOWN_NAMES.has(name) ? splitGivenName(key) : splitFamilyName(key);
   let familyAt = words.length - 1;
-  while (familyAt > 1 && PARTICLES.has(words[familyAt - 1])) familyAt--;
+  while (familyAt > 1 && isParticle(words[familyAt - 1])) familyAt--;
   const family = unhyphenated(words.slice(familyAt));
   return { ...splitGivenName(words.slice(0, familyAt).join(" ")), family, generation };
 }
 
-export function isParticle(word: string): boolean {
-  return PARTICLES.has(word);
+const { levels, at } = defineLevels({
+  exact: ["equal", 0.6, 0.0001],
+  variant: ["close", 0.2, 0.0002],
+  sameFamilyName: ["compatible", 0.04, 0.002],
+  sharedName: ["compatible", 0.06, 0.015],
+  different: ["different", 0.1, 0.983],
+});
+
+interface WholeName {
+  given: ReturnType<typeof givenNameLadder.prepare>;
+  family: ReturnType<typeof familyNameLadder.prepare>;
+  words: string[];
 }
+
+function agree<Form>(ladder: Ladder<Form>, a: Form, b: Form): boolean {
+  return ladder.levels[ladder.compare(a, b)].fit !== "different";
+}
+
+const namesIn = (key: string): string[] => key.split(/[ ,-]/).filter((word) => word.length > 2);
+
+/** For the name of someone other than the entity itself: an author, a spouse, a contact. */
+export const otherPersonLadder: Ladder<WholeName> = {
+  levels,
+  prepare(key, wordWeight) {
+    const { given = "", family = "" } = splitPersonName(key);
+    return {
+      given: givenNameLadder.prepare(given, wordWeight),
+      family: familyNameLadder.prepare(family, wordWeight),
+      words: namesIn(key),
+    };
+  },
+  compare(a, b) {
+    const shared = a.words.filter((word) => b.words.includes(word)).length;
+    if (shared >= 2 && shared >= 0.7 * Math.max(a.words.length, b.words.length)) return at.variant;
+    if (a.family.joined !== "" && agree(familyNameLadder, a.family, b.family)) {
+      return agree(givenNameLadder, a.given, b.given) ? at.variant : at.sameFamilyName;
+    }
+    return shared > 0 ? at.sharedName : at.different;
+  },
+  sketch: (key) => splitPersonName(key).family ?? key,
+};

@@ -1,0 +1,135 @@
+/**
+ * The blocking keys of a profile: 32-bit hashes of its own values and nothing else. Two keys that
+ * collide only cost a few needless comparisons.
+ */
+import { soundOf } from "../kinds/spelling.js";
+import { hashText, mix } from "../memory/hash.js";
+import type { Column } from "../profiles/columns.js";
+import type { Profiles } from "../profiles/profiles.js";
+import { Derived, IS_LIST } from "../profiles/values.js";
+
+/** A key's top two bits say how much it tells, in the order of these names. */
+export const STRENGTHS = ["strong", "paired", "weak"] as const;
+export const STRONG = 0;
+const PAIRED = 1;
+const WEAK = 2;
+
+export const strengthOf = (key: number): number => key >>> 30;
+const keyOf = (strength: number, hash: number): number => (strength << 30) | (hash & 0x3fffffff);
+
+const SELECTIVE_KINDS = ["email", "phone", "code", "domain", "address", "orgName", "text", "personName"];
+const MAX_PAIRINGS = 10;
+const MAX_PAIRED_VALUES = 3;
+const MAX_WORD_KEYS = 6;
+const MAX_WORD_PAIR_KEYS = 4;
+
+/** Lower is more worth pairing with another column; undefined is not worth it. */
+function pairingRank({ role, kind }: Column): number | undefined {
+  if (role === "middle" || role === "generation") return undefined;
+  if (role === "family" || role === "title") return 0;
+  const ranks: Partial<Record<Column["kind"], number>> = { givenName: 1, date: 1, postcode: 1, place: 2 };
+  return ranks[kind] ?? (kind === "category" || kind === "familyName" ? 4 : undefined);
+}
+
+/** The same few are picked from two texts that share most of theirs. */
+function leastHashes(hashes: number[], count: number): number[] {
+  return [...new Set(hashes)].sort((a, b) => a - b).slice(0, count);
+}
+
+export class BlockingKeys {
+  /** By column, the hash of each value's coarse form. */
+  private readonly sketches: Derived[];
+  /** The same, but of only the first word of a title. */
+  readonly stems: Derived[];
+  private readonly salts: number[];
+  private readonly strengths: (number | undefined)[];
+  private readonly pairings: [number, number][];
+  private keys: number[] = [];
+
+  constructor(private readonly profiles: Profiles) {
+    const { columns, values } = profiles;
+    const derive = (at: number, form: (key: string) => string): Derived =>
+      new Derived(values[at], (id) => hashText(form(values[at].keyOf(id))));
+    this.sketches = columns.map(({ ladder }, at) => derive(at, ladder.sketch ?? ((key) => key)));
+    this.stems = columns.map(({ role, ladder }, at) =>
+      role === "title" ? derive(at, (key) => soundOf(ladder.words?.(key)[0] ?? key)) : this.sketches[at],
+    );
+    // Given and family names share a salt, so that they meet when they are swapped.
+    this.salts = columns.map(({ role, name }) => hashText(role === "given" || role === "family" ? "" : name));
+    const ranked = columns.flatMap((column, at) => {
+      const rank = pairingRank(column);
+      return rank === undefined ? [] : [{ at, rank }];
+    });
+    this.pairings = ranked
+      .flatMap((a, i) => ranked.slice(i + 1).map((b) => ({ a, b, rank: a.rank + b.rank })))
+      .sort((x, y) => x.rank - y.rank)
+      .slice(0, MAX_PAIRINGS)
+      .map(({ a, b }) => [a.at, b.at]);
+    this.strengths = columns.map((column) => {
+      if (column.identifier || SELECTIVE_KINDS.includes(column.kind)) return STRONG;
+      return (pairingRank(column) ?? 9) <= (ranked.length > 3 ? 1 : 4) ? WEAK : undefined;
+    });
+  }
+
+  /** The key of a block that has every holder of this value, in a column that has such keys. */
+  holdersKey(column: number, id: number): number {
+    if (!this.profiles.columns[column].identifier) return this.sketchKey(column, id, STRONG);
+    return keyOf(STRONG, mix(this.salts[column], this.profiles.values[column].hashes[id]));
+  }
+
+  of(profile: number): number[] {
+    const { profiles } = this;
+    this.keys = [];
+    let hasList = false;
+    for (let at = 0; at < this.strengths.length; at++) {
+      const cell = profiles.cell(profile, at);
+      if (cell === 0) continue;
+      if (profiles.values[at].flags[cell] & IS_LIST) {
+        hasList = true;
+        for (const id of profiles.values[at].partsOf(cell)) this.addValue(at, id);
+      } else this.addValue(at, cell);
+    }
+    for (const pairing of this.pairings) {
+      const a = pairing[0];
+      const b = pairing[1];
+      if (!hasList) this.addPair(a, profiles.cell(profile, a), b, profiles.cell(profile, b));
+      else {
+        const [left, right] = pairing.map((at) => profiles.partsOf(profile, at).slice(0, MAX_PAIRED_VALUES));
+        for (const x of left) for (const y of right) this.addPair(a, x, b, y);
+      }
+    }
+    return this.keys;
+  }
+
+  private sketchKey(column: number, id: number, strength: number): number {
+    return keyOf(strength, mix(this.salts[column], this.sketches[column].of(id)));
+  }
+
+  private add(key: number): void {
+    if (!this.keys.includes(key)) this.keys.push(key);
+  }
+
+  private addValue(column: number, id: number): void {
+    const strength = this.strengths[column];
+    if (strength === undefined) return;
+    const { identifier, ladder, role } = this.profiles.columns[column];
+    this.add(this.sketchKey(column, id, strength));
+    if (identifier) this.add(this.holdersKey(column, id));
+    if (!ladder.words) return;
+    const salt = this.salts[column];
+    const words = ladder
+      .words(this.profiles.values[column].keyOf(id))
+      .map((word) => mix(salt, hashText(word)));
+    const wordPairs = words.slice(1).map((word, at) => mix(0, word + words[at]));
+    for (const word of leastHashes(words, MAX_WORD_KEYS)) this.add(keyOf(PAIRED, word));
+    for (const pair of leastHashes(wordPairs, MAX_WORD_PAIR_KEYS)) this.add(keyOf(PAIRED, pair));
+    if (role === "title") this.add(keyOf(STRONG, this.stems[column].of(id)));
+  }
+
+  private addPair(a: number, x: number, b: number, y: number): void {
+    if (x === 0 || y === 0) return;
+    const hash = mix(this.salts[a], this.stems[a].of(x)) + mix(this.salts[b], this.stems[b].of(y));
+    const isFullName = this.salts[a] === this.salts[b];
+    this.add(keyOf(isFullName ? STRONG : PAIRED, hash));
+  }
+}

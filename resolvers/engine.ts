@@ -1,0 +1,183 @@
+/**
+ * The matching engine. Facets become profiles, blocking proposes pairs, scoring keeps the likely ones
+ * as a graph, and clusters are built on that. Each step redoes only what the one before it changed.
+ */
+import type { Constraint, IgnoredValue } from "../core/decision.js";
+import type { FacetKey } from "../core/facet.js";
+import type { FieldValues } from "../core/value.js";
+import { Muting } from "./blocking/muting.js";
+import { Clusters } from "./clustering/clusters.js";
+import { Linker } from "./clustering/linker.js";
+import { Reader } from "./explaining/reader.js";
+import { LIMITS, type Limits } from "./limits.js";
+import { IdSet } from "./memory/arrays.js";
+import { assemble, type Parts } from "./parts.js";
+import type { Moves } from "./profiles/facets.js";
+import type {
+  Candidate,
+  Cluster,
+  Comparison,
+  ExplainedLink,
+  Model,
+  Resolution,
+  Resolver,
+} from "./resolver.js";
+import { Ledger } from "./reviews/ledger.js";
+import { Reviewer } from "./reviews/reviewer.js";
+import type { MatchingConfig } from "./schema.js";
+import { parametersOf } from "./scoring/model.js";
+import { train } from "./training/train.js";
+
+export function createResolver(config: MatchingConfig, model?: Model): Resolver {
+  return new Engine(config, model);
+}
+
+export type Step = "indexing" | "training" | "scoring" | "clustering";
+
+export class Engine implements Resolver {
+  private readonly parts: Parts;
+  private readonly muting: Muting;
+  private readonly linker: Linker;
+  private readonly clusters: Clusters;
+  private readonly reader: Reader;
+  private readonly ledger = new Ledger();
+  private stagedIgnores: IgnoredValue[] | undefined;
+  /** Profiles whose pairs must be scored again. */
+  private readonly dirty = new IdSet();
+  /** Profiles whose clusters must be built again. */
+  private readonly shaken = new IdSet();
+
+  constructor(config: MatchingConfig, model?: Model, limits: Limits = LIMITS) {
+    this.parts = assemble(config, model, limits);
+    this.muting = new Muting(this.parts.profiles, this.parts.blocks, limits.maxNamesPerValue);
+    this.linker = new Linker(this.parts);
+    this.clusters = new Clusters(this.parts);
+    this.reader = new Reader(this.parts, this.linker, this.clusters);
+  }
+
+  put(key: FacetKey, fields: FieldValues): void {
+    const { facets, profiles, rulings } = this.parts;
+    facets.stage(key, profiles.acquire(key, fields, rulings.needsOwnProfile(key)));
+  }
+
+  remove(key: FacetKey): void {
+    this.parts.facets.stage(key, 0);
+  }
+
+  rule(all: (Constraint | IgnoredValue)[]): void {
+    const { facets, profiles, rulings } = this.parts;
+    this.stagedIgnores = all.filter((ruling) => ruling.verdict === "ignore");
+    for (const key of rulings.stage(all.filter((ruling) => ruling.verdict !== "ignore"))) {
+      const profile = facets.stagedProfileOf(key);
+      if (profile !== 0) facets.stage(key, profiles.acquireLike(profile, key, rulings.needsOwnProfile(key)));
+    }
+  }
+
+  resolve(): Resolution {
+    const { facets } = this.parts;
+    const isEverything = facets.count === 0;
+    const moves = this.index();
+    const loosened = this.linker.relink(this.dirty, this.shaken, isEverything);
+    this.clusters.update(this.shaken);
+    new Reviewer(this.parts, this.linker, this.clusters.final, this.ledger).update(this.shaken);
+
+    const touched = loosened.flatMap((profile) => facets.keysOf(profile));
+    for (const facet of moves.facets) {
+      if (this.linker.isLoose(facets.profileAt(facet))) touched.push(facets.keys[facet]);
+    }
+    for (const profile of this.shaken.ids) {
+      const isRoot = facets.countOf(profile) > 0 && this.clusters.final.roots[profile] === profile;
+      if (isRoot && !this.linker.isLoose(profile)) touched.push(facets.anyKeyOf(profile));
+    }
+    this.finish(moves);
+    return { touched, ...this.ledger.changes() };
+  }
+
+  /**
+   * The first and only `resolve` of a batch, which has no use for reviews. With `shouldTrain` it gives
+   * the clusters of a new resolver that was handed what `train` returns, and returns that model.
+   */
+  resolveBatch(shouldTrain: boolean, onStep: (step: Step) => void): Model | undefined {
+    onStep("indexing");
+    const moves = this.index();
+    let model: Model | undefined;
+    if (shouldTrain) {
+      onStep("training");
+      model = this.train();
+      this.parts.scorer.adopt(parametersOf(this.parts.profiles.layout, model));
+    }
+    onStep("scoring");
+    this.linker.relink(this.dirty, this.shaken, true);
+    onStep("clustering");
+    this.clusters.update(this.shaken);
+    this.finish(moves);
+    return model;
+  }
+
+  /** Each facet in order of arrival, with a number that is the same within a cluster and nowhere else. */
+  forEachFacet(visit: (key: FacetKey, cluster: number) => void): void {
+    const { facets, profiles } = this.parts;
+    for (let facet = 1; facet < facets.keys.length; facet++) {
+      const profile = facets.profileAt(facet);
+      if (profile === 0) continue;
+      visit(
+        facets.keys[facet],
+        this.linker.isLoose(profile) ? profiles.end + facet : this.clusters.final.roots[profile],
+      );
+    }
+  }
+
+  clusterOf(key: FacetKey): Cluster | undefined {
+    return this.reader.clusterOf(key);
+  }
+
+  match(fields: FieldValues, limit: number): Candidate[] {
+    return this.reader.match(fields, limit);
+  }
+
+  compare(left: FacetKey[], right: FacetKey[]): Comparison {
+    return this.reader.compare(left, right);
+  }
+
+  explain(key: FacetKey): ExplainedLink[] {
+    return this.reader.explain(key);
+  }
+
+  train(): Model {
+    return train(this.parts);
+  }
+
+  /** Takes in the staged changes, up to the point where scores are needed. */
+  private index(): Moves {
+    const { facets, blocks, rulings } = this.parts;
+    const { dirty, shaken } = this;
+    if (this.stagedIgnores)
+      this.muting.ignore(this.stagedIgnores, (profile) => {
+        if (facets.countOf(profile) > 0) dirty.add(profile);
+      });
+    this.stagedIgnores = undefined;
+    const moves = facets.apply();
+    const [removed, added]: number[][] = [[], []];
+    for (let at = 0; at < moves.profiles.length; at++) {
+      const profile = moves.profiles[at];
+      const [before, now] = [moves.countsBefore[at], facets.countOf(profile)];
+      if (before === 0) added.push(profile);
+      if (now === 0) removed.push(profile);
+      // Whether it is loose turns on having a second facet.
+      if (Math.min(before, 2) !== Math.min(now, 2)) dirty.add(profile);
+      shaken.add(profile);
+    }
+    blocks.update(removed, added, dirty);
+    this.muting.update(removed, added, dirty);
+    this.linker.admit(added);
+    this.clusters.admit(added);
+    rulings.apply(moves.facets, this.clusters.groups, shaken);
+    return moves;
+  }
+
+  private finish(moves: Moves): void {
+    this.dirty.drain();
+    this.shaken.drain();
+    moves.finish();
+  }
+}

@@ -1,0 +1,186 @@
+/**
+ * A profile is one distinct row of values, shared by every facet that has just those. The engine
+ * works on profiles, so 5,000 copies of a record cost what one does, and count as one.
+ */
+import { type FacetKey, facetRef } from "../../core/facet.js";
+import { own, textOf } from "../../core/json.js";
+import { compareText } from "../../core/order.js";
+import type { FieldValue, FieldValues } from "../../core/value.js";
+import { MAX_NAME_LENGTH, wordsOf } from "../kinds/spelling.js";
+import { grown, IdPool } from "../memory/arrays.js";
+import { mix } from "../memory/hash.js";
+import { HashTable } from "../memory/hash-table.js";
+import { type Column, type Layout, NAME_PARTS } from "./columns.js";
+import { qualify, Values } from "./values.js";
+
+const MAX_VALUES_PER_CELL = 32;
+const NO_VALUES: FieldValue[] = [];
+
+type Cell = string | string[] | undefined;
+
+function withValue(cell: Cell, key: string | null | undefined): Cell {
+  if (!key || key === cell) return cell;
+  if (cell === undefined) return key;
+  if (typeof cell === "string") return [cell, key];
+  cell.push(key);
+  return cell;
+}
+
+function scopeOf(column: Column, fields: FieldValues): string {
+  const values = column.scope === undefined ? [] : (own(fields, column.scope) ?? []);
+  const words = values.map(({ key, sent }) => wordsOf((key ?? textOf(sent)).slice(0, MAX_NAME_LENGTH)));
+  return words.flat().sort().join(" ");
+}
+
+export class Profiles {
+  readonly columns: Column[];
+  /** By column. One more, at the end, holds the key of a facet that may not share its profile. */
+  readonly values: Values[];
+  readonly width: number;
+  /** Rows of `width` value ids, with 0 for none. */
+  cells = new Int32Array(0);
+  hashes = new Int32Array(0);
+  private references = new Int32Array(0);
+  private readonly ids = new IdPool();
+  private readonly table = new HashTable();
+  private readonly row: Int32Array;
+  private readonly nameCells: Cell[] = [];
+
+  constructor(readonly layout: Layout) {
+    this.columns = layout.columns;
+    this.values = [...this.columns.map(({ scope, serial }) => new Values(!!(scope || serial))), new Values()];
+    this.width = this.values.length;
+    this.row = new Int32Array(this.width);
+  }
+
+  /** One past the greatest id. */
+  get end(): number {
+    return this.ids.end;
+  }
+
+  /** The profile of these values, which lasts until it is released. `alone` makes it the facet's own. */
+  acquire(key: FacetKey, fields: FieldValues, alone: boolean): number {
+    const { columns, row } = this;
+    const named = this.layout.nameFields.length > 0 ? this.readName(fields) : 0;
+    for (let at = named; at < columns.length; at++) {
+      const column = columns[at];
+      let cell: Cell;
+      for (const field of column.fields) {
+        for (const value of own(fields, field) ?? NO_VALUES) cell = withValue(cell, value.key);
+      }
+      if (cell !== undefined && this.values[at].isQualified) {
+        const [scope, source] = [scopeOf(column, fields), column.serial ? facetRef(key).source : ""];
+        cell = [cell].flat().map((key) => qualify({ key, scope, source }));
+      }
+      row[at] = this.cellId(at, cell);
+    }
+    return this.internRow(key, alone);
+  }
+
+  /** The same values as `profile`, shared or not. */
+  acquireLike(profile: number, key: FacetKey, alone: boolean): number {
+    for (let at = 0; at < this.columns.length; at++) {
+      this.row[at] = this.cell(profile, at);
+      if (this.row[at] !== 0) this.values[at].retain(this.row[at]);
+    }
+    return this.internRow(key, alone);
+  }
+
+  release(profile: number): void {
+    if (--this.references[profile] > 0) return;
+    this.table.remove(this.hashes[profile], profile);
+    this.releaseCells(profile);
+    this.ids.release(profile);
+  }
+
+  isHeld(profile: number): boolean {
+    return this.references[profile] > 0;
+  }
+
+  cell(profile: number, column: number): number {
+    return this.cells[profile * this.width + column];
+  }
+
+  partsOf(profile: number, column: number): number[] {
+    return this.values[column].partsOf(this.cell(profile, column));
+  }
+
+  /** The facet that has this profile to itself, if one does. */
+  ownerOf(profile: number): FacetKey | undefined {
+    const owner = this.cell(profile, this.width - 1);
+    return owner === 0 ? undefined : this.values[this.width - 1].texts[owner];
+  }
+
+  /** Alphabetical, names first, so that like profiles are neighbours. */
+  readonly byContent = (a: number, b: number): number => {
+    for (let at = 0; at < this.width; at++) {
+      const x = this.cell(a, at);
+      const y = this.cell(b, at);
+      if (x !== y) return compareText(this.values[at].texts[x], this.values[at].texts[y]);
+    }
+    return 0;
+  };
+
+  /** As good as random, quick, and the same whatever the order of arrival. */
+  readonly byHash = (a: number, b: number): number => {
+    if (this.hashes[a] === this.hashes[b]) return this.byContent(a, b);
+    return this.hashes[a] < this.hashes[b] ? -1 : 1;
+  };
+
+  /** Fills the name columns, and says how many they are. */
+  private readName(fields: FieldValues): number {
+    const cells = this.nameCells;
+    cells[0] = cells[1] = cells[2] = cells[3] = undefined;
+    for (const { field, split } of this.layout.nameFields) {
+      for (const { key } of own(fields, field) ?? NO_VALUES) {
+        if (key === null) continue;
+        const { given, family, middle, generation } = split(key);
+        cells[0] = withValue(cells[0], given);
+        cells[1] = withValue(cells[1], family);
+        cells[2] = withValue(cells[2], middle);
+        cells[3] = withValue(cells[3], generation);
+      }
+    }
+    for (let at = 0; at < NAME_PARTS.length; at++) this.row[at] = this.cellId(at, cells[at]);
+    return NAME_PARTS.length;
+  }
+
+  private cellId(column: number, cell: Cell): number {
+    if (cell === undefined) return 0;
+    if (typeof cell === "string") return this.values[column].acquire(cell);
+    const list = [...new Set(cell)].sort().slice(0, MAX_VALUES_PER_CELL);
+    return this.values[column].acquire(list.length === 1 ? list[0] : list);
+  }
+
+  private internRow(key: FacetKey, alone: boolean): number {
+    const { row, width, table } = this;
+    row[width - 1] = alone ? this.values[width - 1].acquire(key) : 0;
+    let hash = 0;
+    for (let at = 0; at < width; at++) hash = mix(hash, row[at] === 0 ? at : this.values[at].hashes[row[at]]);
+    let slot = table.seek(hash);
+    for (; table.slots[slot + 1] !== 0; slot = table.seek(hash, slot)) {
+      const known = table.slots[slot + 1];
+      if (!row.every((id, at) => id === this.cell(known, at))) continue;
+      this.releaseCells(known);
+      this.references[known]++;
+      return known;
+    }
+    const profile = this.ids.take();
+    if (profile >= this.hashes.length) {
+      this.hashes = grown(this.hashes, profile + 1);
+      this.references = grown(this.references, this.hashes.length);
+      this.cells = grown(this.cells, this.hashes.length * width);
+    }
+    for (let at = 0; at < width; at++) this.cells[profile * width + at] = row[at];
+    this.hashes[profile] = hash;
+    this.references[profile] = 1;
+    table.fill(slot, hash, profile);
+    return profile;
+  }
+
+  private releaseCells(profile: number): void {
+    for (let at = 0; at < this.width; at++) {
+      if (this.cell(profile, at) !== 0) this.values[at].release(this.cell(profile, at));
+    }
+  }
+}

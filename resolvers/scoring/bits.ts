@@ -1,0 +1,47 @@
+/** Scores are whole numbers of 1/256 bit, so that a sum is the same in any order and on any machine. */
+
+export const BIT = 256;
+/** Stands for no evidence. It is below every real score. */
+export const NONE = -(2 ** 30);
+
+const TABLE_BITS = 20;
+const SCALE = 2 ** TABLE_BITS;
+const FRACTIONS = Int32Array.from({ length: TABLE_BITS * BIT }, (_, i) =>
+  Math.round(SCALE * 2 ** (-i / BIT)),
+);
+const CARRIES = Int32Array.from(FRACTIONS, (fraction) => scoreOf(1 + fraction / SCALE));
+
+/** The score of a ratio of odds. */
+export function scoreOf(ratio: number): number {
+  return Math.round(Math.log2(ratio) * BIT);
+}
+
+export function probabilityOf(score: number): number {
+  return 1 / (1 + 2 ** (-score / BIT));
+}
+
+export function scoreOfProbability(probability: number): number {
+  return scoreOf(probability / (1 - probability));
+}
+
+/** The score of the sum of two ratios. */
+export function addRatios(a: number, b: number): number {
+  const gap = Math.abs(a - b);
+  return (a > b ? a : b) + (gap < CARRIES.length ? CARRIES[gap] : 0);
+}
+
+/**
+ * One score for the first `length` of `scores`: halfway between their mean, which one stray value
+ * drags down, and the score of their mean ratio, which one stray agreement lifts.
+ */
+export function blend(scores: Int32Array, weights: Int32Array, length: number): number {
+  let best = NONE;
+  for (let i = 0; i < length; i++) if (scores[i] > best) best = scores[i];
+  let [total, sum, ratios] = [0, 0, 0];
+  for (let i = 0; i < length; i++) {
+    total += weights[i];
+    sum += weights[i] * scores[i];
+    if (best - scores[i] < FRACTIONS.length) ratios += weights[i] * FRACTIONS[best - scores[i]];
+  }
+  return Math.round((sum / total + best + scoreOf(ratios / total / SCALE)) / 2);
+}

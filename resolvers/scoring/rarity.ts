@@ -1,0 +1,32 @@
+/** How surprising it is that a stranger holds a value, by the model's frozen counts. */
+import { digest } from "../../core/digest.js";
+import type { WordWeight } from "../kinds/kind.js";
+import { builtInWordWeight } from "../kinds/words/common-words.js";
+import type { Column } from "../profiles/columns.js";
+import { scoreOf } from "./bits.js";
+import type { FieldModel } from "./model.js";
+
+const PRIVATE_KINDS = ["email", "phone", "address", "code", "personName", "text"];
+
+/** How a model names a value. One that could identify someone appears only as a short digest. */
+export function nameInModel({ kind }: Column, key: string): string {
+  return PRIVATE_KINDS.includes(kind) ? `#${digest(key).slice(0, 8)}` : key;
+}
+
+export function rarityBy(column: Column, { commonValues, rareValue }: FieldModel): (key: string) => number {
+  const common = new Map(commonValues);
+  const { levels, vagueness } = column.ladder;
+  return (key) => {
+    const counted = common.size === 0 ? undefined : common.get(nameInModel(column, key));
+    if (counted !== undefined) return -scoreOf(counted);
+    const factor = 2 ** (vagueness?.(key) ?? 0);
+    const builtIn = levels[0].u * factor;
+    if (factor < 1) return -scoreOf(Math.min(rareValue, builtIn));
+    return -scoreOf(Math.min(rareValue * factor, Math.max(rareValue, builtIn), 0.5));
+  };
+}
+
+export function wordWeightBy({ commonWords }: FieldModel): WordWeight {
+  const common = new Map(commonWords);
+  return (word) => Math.min(common.get(word) ?? 1, builtInWordWeight(word));
+}

@@ -1,0 +1,140 @@
+/** Scores two sides under a model. A score depends on their values alone, and not on which is first. */
+import type { Profiles } from "../profiles/profiles.js";
+import { Derived, IS_LIST } from "../profiles/values.js";
+import { blend, NONE, scoreOf } from "./bits.js";
+import { Comparer, NO_LEVEL } from "./comparer.js";
+import type { Parameters } from "./model.js";
+import { rarityBy, wordWeightBy } from "./rarity.js";
+import type { Side } from "./side.js";
+import { Weights } from "./weights.js";
+
+// The places of `NAME_PARTS`.
+const GIVEN = 0;
+const FAMILY = 1;
+const MIDDLE = 2;
+/** A large cluster is likelier to take in one more: this many bits for each doubling. */
+const SIZE_BITS = 0;
+const MAX_COUNT = 1024;
+
+export class Scorer {
+  readonly comparers: Comparer[];
+  parameters!: Parameters;
+  weights!: Weights;
+  // What the last `score` found in each column: its score, and its best level with that level's rarity.
+  readonly columnScores: Int32Array;
+  readonly bestLevels: Int32Array;
+  readonly bestRarities: Int32Array;
+  private readonly rarities: Derived[];
+  private rarityOf: ((key: string) => number)[] = [];
+  private readonly isPerson: boolean;
+  private readonly pairScores: Int32Array;
+  private readonly pairCounts: Int32Array;
+  private best = NONE;
+
+  constructor(
+    private readonly profiles: Profiles,
+    parameters: Parameters,
+    maxValues: number,
+  ) {
+    const { columns, values, layout } = profiles;
+    this.comparers = columns.map((column, at) => new Comparer(column, values[at]));
+    this.rarities = columns.map(
+      (_, at) => new Derived(values[at], (id) => this.rarityOf[at](values[at].keyOf(id))),
+    );
+    this.isPerson = layout.nameFields.length > 0;
+    this.columnScores = new Int32Array(columns.length);
+    this.bestLevels = new Int32Array(columns.length);
+    this.bestRarities = new Int32Array(columns.length);
+    this.pairScores = new Int32Array(maxValues ** 2);
+    this.pairCounts = new Int32Array(maxValues ** 2);
+    this.adopt(parameters);
+  }
+
+  adopt(parameters: Parameters): void {
+    const { columns } = this.profiles;
+    this.parameters = parameters;
+    this.weights = new Weights(columns, parameters);
+    this.rarityOf = columns.map((column) => rarityBy(column, parameters.fields[column.name]));
+    for (const [at, { name }] of columns.entries()) {
+      this.rarities[at].forget();
+      this.comparers[at].weighWordsBy(wordWeightBy(parameters.fields[name]));
+    }
+  }
+
+  /** Log odds that the two are one entity. */
+  score(a: Side, b: Side): number {
+    for (let column = 0; column < this.comparers.length; column++) {
+      this.columnScores[column] = this.scoreColumn(column, a, b);
+    }
+    return this.weights.total(this.columnScores) + this.sizeScore(a, b);
+  }
+
+  sizeScore(a: Side, b: Side): number {
+    return a.profiles + b.profiles <= 2 ? 0 : Math.round(SIZE_BITS * scoreOf(a.profiles * b.profiles));
+  }
+
+  /** The level of two single values, allowing for a name that stands in another of its side's columns. */
+  level(column: number, x: number, y: number, a: Side, b: Side): number {
+    const comparer = this.comparers[column];
+    const level = comparer.level(x, y);
+    if (level !== comparer.different || column > FAMILY || !this.isPerson) return level;
+    const { hashes } = comparer.values;
+    const other = column === GIVEN ? FAMILY : GIVEN;
+    const [xCrosses, yCrosses] = [this.hasName(b, other, hashes[x]), this.hasName(a, other, hashes[y])];
+    // Both name ladders end with swapped, misplaced and different.
+    if (xCrosses && yCrosses) return level - 2;
+    const isMiddle = this.hasName(b, MIDDLE, hashes[x]) || this.hasName(a, MIDDLE, hashes[y]);
+    return xCrosses || yCrosses || isMiddle ? level - 1 : level;
+  }
+
+  private hasName(side: Side, column: number, hash: number): boolean {
+    const { hashes } = this.profiles.values[column];
+    for (let at = side.starts[column]; at < side.starts[column + 1]; at++) {
+      if (hashes[side.cells[at]] === hash) return true;
+    }
+    return false;
+  }
+
+  private scoreColumn(column: number, a: Side, b: Side): number {
+    this.bestLevels[column] = NO_LEVEL;
+    this.best = NONE;
+    const { pairScores, pairCounts } = this;
+    let pairs = 0;
+    for (let i = a.starts[column]; i < a.starts[column + 1]; i++) {
+      for (let j = b.starts[column]; j < b.starts[column + 1]; j++) {
+        const score = this.scoreCells(column, a.cells[i], b.cells[j], a, b);
+        if (score === NONE) continue;
+        pairScores[pairs] = score;
+        pairCounts[pairs++] = Math.min(a.counts[i], MAX_COUNT) * Math.min(b.counts[j], MAX_COUNT);
+      }
+    }
+    return pairs <= 1 ? this.best : blend(pairScores, pairCounts, pairs);
+  }
+
+  /** A facet that lists several values is judged by the one that fits best. */
+  private scoreCells(column: number, x: number, y: number, a: Side, b: Side): number {
+    const values = this.profiles.values[column];
+    if (((values.flags[x] | values.flags[y]) & IS_LIST) === 0) return this.scoreValues(column, x, y, a, b);
+    let best = NONE;
+    for (const left of values.partsOf(x)) {
+      for (const right of values.partsOf(y))
+        best = Math.max(best, this.scoreValues(column, left, right, a, b));
+    }
+    return best;
+  }
+
+  private scoreValues(column: number, x: number, y: number, a: Side, b: Side): number {
+    const level = this.level(column, x, y, a, b);
+    if (level === NO_LEVEL) return NONE;
+    const weights = this.weights.columns[column];
+    const rarities = this.rarities[column];
+    const rarity = weights.needsRarity(level) ? Math.min(rarities.of(x), rarities.of(y)) : 0;
+    const score = weights.score(level, rarity);
+    if (score > this.best || (score === this.best && level < this.bestLevels[column])) {
+      this.best = score;
+      this.bestLevels[column] = level;
+      this.bestRarities[column] = rarity;
+    }
+    return score;
+  }
+}

@@ -1,0 +1,41 @@
+/** Pairs reduced to their level in each column, so that each round of training compares no text. */
+import type { Parts } from "../parts.js";
+import { NONE } from "../scoring/bits.js";
+import { NO_LEVEL } from "../scoring/comparer.js";
+import { emptySide } from "../scoring/side.js";
+import type { Weights } from "../scoring/weights.js";
+
+export class Observations {
+  readonly count: number;
+  readonly width: number;
+  /** Rows of one entry per column. */
+  readonly levels: Int8Array;
+  readonly rarities: Int32Array;
+  private readonly columnScores: Int32Array;
+
+  constructor({ scorer, sides, profiles }: Parts, pairs: number[]) {
+    this.count = pairs.length / 2;
+    this.width = profiles.columns.length;
+    this.levels = new Int8Array(this.count * this.width);
+    this.rarities = new Int32Array(this.count * this.width);
+    this.columnScores = new Int32Array(this.width);
+    const [left, right] = [emptySide(), emptySide()];
+    for (let pair = 0; pair < this.count; pair++) {
+      scorer.score(sides.load(pairs[2 * pair], left), sides.load(pairs[2 * pair + 1], right));
+      for (let column = 0; column < this.width; column++) {
+        this.levels[pair * this.width + column] = scorer.bestLevels[column];
+        this.rarities[pair * this.width + column] = scorer.bestRarities[column];
+      }
+    }
+  }
+
+  /** Scores a pair, and leaves the parts of that score in `weights`. */
+  weigh(pair: number, weights: Weights): void {
+    for (let column = 0, at = pair * this.width; column < this.width; column++, at++) {
+      const level = this.levels[at];
+      this.columnScores[column] =
+        level === NO_LEVEL ? NONE : weights.columns[column].score(level, this.rarities[at]);
+    }
+    weights.total(this.columnScores);
+  }
+}
