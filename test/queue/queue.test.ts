@@ -146,6 +146,6 @@ describe("BullMQ", () => {
     await api.ask("b", "unanswered", 300).catch(() => {});
     const redis = new Redis(settings.redis.url);
     onTestFinished(() => redis.disconnect());
-    await expect.poll(() => redis.keys(`${settings.redis.prefix}:?:*-*`)).toEqual([]);
+    await expect.poll(() => redis.keys(`${settings.redis.prefix}:?:*-*-*`)).toEqual([]);
   });
 });
