@@ -1,9 +1,10 @@
-// Takes $in.deleteEdges, a list of ids.
+// Takes $in.deleteEdges, a list of ids. Returns them and their postings, to be deleted.
 UNWIND $in.deleteEdges AS id
 MATCH (edge:Edge {id: id}) USING INDEX edge:Edge(id)
 CALL (edge) {
   UNWIND edge._postings AS place
   MATCH (posting:Posting {place: place}) USING INDEX posting:Posting(place)
-  DELETE posting
+  RETURN collect(posting) AS postings
 }
-DELETE edge
+UNWIND postings + [edge] AS node
+RETURN collect(node) AS doomed

@@ -24,14 +24,8 @@ export function storedNumber(id: EntityId): number {
 
 /** A facet as JSON, without the parts that are stored beside it. */
 export function facetBody(facet: Facet): string {
-  const {
-    raw: _raw,
-    revision: _revision,
-    lastSeenMs: _seen,
-    entities: _held,
-    ...body
-  } = facet as StoredFacet;
-  return JSON.stringify(body);
+  const beside = { raw: undefined, revision: undefined, lastSeenMs: undefined, entities: undefined };
+  return JSON.stringify({ ...facet, ...beside });
 }
 
 export type FacetColumns = [body: string, raw: string, revision: number, lastSeenMs: number];

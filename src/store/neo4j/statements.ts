@@ -36,20 +36,29 @@ function underLock(text: string): string {
 }
 
 const CHECKS = ["documents/check", "facets/check", "entities/check"];
+/**
+ * After a deletion, every index seek of the transaction copies the set of all that it has deleted. So
+ * relationships are sought first, and steps return their `doomed` nodes, which are deleted last.
+ */
 const WRITES = [
-  ...["facets/create", "facets/replace", "facets/see", "facets/delete"],
+  ...["edges/unrelate", "facets/create", "facets/replace", "facets/see", "facets/delete"],
   ...["entities/unlink", "entities/leave", "entities/create", "entities/replace", "entities/join"],
-  ...["entities/link", "entities/bump", "entities/delete"],
-  ...["edges/unrelate", "edges/put", "edges/delete", "edges/relate"],
-  ...["documents/put", "documents/delete"],
-  ...["documents/count", "documents/append", "documents/amend", "documents/trim"],
+  ...["entities/link", "entities/bump", "entities/delete", "edges/put", "edges/delete", "edges/relate"],
+  ...["documents/put", "documents/delete", "documents/append", "documents/amend", "documents/trim"],
 ];
+
+function writeStep(file: string): string {
+  const text = step(file);
+  return text.includes("AS doomed") ? `${text}WITH counters, gone + doomed AS gone\n` : text;
+}
 
 /** One statement, so that a client that stalls never holds the lock. A conflict returns no row. */
 const COMMIT = underLock(
   [
-    ...CHECKS.map((file) => `${step(file)}WITH conflicts WHERE conflicts = 0 WITH 1 AS passed\n`),
-    ...WRITES.map(step),
+    ...CHECKS.map((file) => `${step(file)}WITH conflicts WHERE conflicts = 0 WITH [] AS gone\n`),
+    step("documents/count"),
+    ...WRITES.map(writeStep),
+    "FOREACH (node IN gone | DETACH DELETE node)\n",
     "RETURN counters\n",
   ].join(""),
 );
