@@ -24,6 +24,11 @@ export function onefold(args, { env = {}, cwd = ROOT } = {}) {
   });
 }
 
+/** Runs a command that works on a back end's store. */
+export function onStore({ env, dataDir }, ...args) {
+  return onefold([...args, "--data", dataDir], { env });
+}
+
 /** Starts a command that keeps running, and waits until it prints `ready`. */
 export async function launch(args, env, ready, cleanUp = onTestFinished) {
   const child = spawn(process.execPath, [MAIN, ...args], { env: environment(env) });
