@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { heartbeats, owners } from "../state/owners.js";
 import type { Store } from "../store/store.js";
 
-const LEASE_MS = 10_000;
+const LEASE_MS = Number(process.env.ONEFOLD_LEASE_MS) || 10_000;
 
 export class Leases {
   /** By lane. */

@@ -4,7 +4,12 @@ import { start } from "../support/onefold.js";
 import { backends } from "../support/services.js";
 
 const identifier = (kind) => ({ kind, identifier: true });
-const CONFIG = { region: "US", entities: { Person: { fields: { name: "personName", email: identifier("email"), code: identifier("code") } } } };
+const CONFIG = {
+  region: "US",
+  entities: {
+    Person: { fields: { name: "personName", email: identifier("email"), code: identifier("code") } },
+  },
+};
 const person = (id, properties) => record("Person", id, properties);
 
 describe.each(backends)("ids and the change feed, on $name", (backend) => {
@@ -29,12 +34,20 @@ describe.each(backends)("ids and the change feed, on $name", (backend) => {
 
   it("leads a stored id to the right entity through a merge, a split and a training", async () => {
     const api = await start(backend, CONFIG);
-    await api.send("s", [person("a1", { email: "ann@example.org" }), person("a2", { email: "ann@example.org" }), person("b", { code: "QX-7741" })]);
+    await api.send("s", [
+      person("a1", { email: "ann@example.org" }),
+      person("a2", { email: "ann@example.org" }),
+      person("b", { code: "QX-7741" }),
+    ]);
     const [ann, other] = [await api.entity("s/a1"), await api.entity("s/b")];
 
     await api.send("s", person("bridge", { email: "ann@example.org", code: "QX-7741" }));
     const redirect = await api.call("GET", `/v1/entities/${other.id}/edges?direction=in`);
-    expect([redirect.status, redirect.headers.get("location"), redirect.headers.get("cache-control")]).toEqual([308, `/v1/entities/${ann.id}/edges?direction=in`, "no-store"]);
+    expect([
+      redirect.status,
+      redirect.headers.get("location"),
+      redirect.headers.get("cache-control"),
+    ]).toEqual([308, `/v1/entities/${ann.id}/edges?direction=in`, "no-store"]);
 
     await api.remove("s/bridge");
     await api.ok("POST", "/v1/model/train?wait=true");
@@ -42,7 +55,11 @@ describe.each(backends)("ids and the change feed, on $name", (backend) => {
     expect((await follow(api, other.id)).facets.map(nameOf)).toEqual(["s/b"]);
     expect(await api.all(`/v1/entities/${ann.id}/history?limit=1`)).toMatchObject([
       { kind: "created", version: 1 },
-      { kind: "updated", joined: [{ externalId: "b" }, { externalId: "bridge" }], fields: [{ field: "code", from: null, to: "QX-7741" }] },
+      {
+        kind: "updated",
+        joined: [{ externalId: "b" }, { externalId: "bridge" }],
+        fields: [{ field: "code", from: null, to: "QX-7741" }],
+      },
       { kind: "split", left: [{ externalId: "b" }, { externalId: "bridge" }] },
     ]);
   });
@@ -74,7 +91,11 @@ describe.each(backends)("ids and the change feed, on $name", (backend) => {
 
     const last = await api.remove(`s/${split.entity.facets[0].externalId}`);
     const page = await api.get(`/v1/changes?after=${last.cursor}`);
-    expect(page).toMatchObject({ items: [{ kind: "deleted", entityId: id, entity: null }], next: null, cursor: last.cursor + 1 });
+    expect(page).toMatchObject({
+      items: [{ kind: "deleted", entityId: id, entity: null }],
+      next: null,
+      cursor: last.cursor + 1,
+    });
     expect((await api.call("GET", `/v1/entities/${id}`)).body).toMatchObject({ status: 410, code: "gone" });
     expect((await api.call("GET", "/v1/entities/e999999")).status).toBe(404);
   });
@@ -91,7 +112,10 @@ describe.each(backends)("ids and the change feed, on $name", (backend) => {
 
   it("previews a configuration and a model without changing anything", async () => {
     const withFields = (fields) => ({ entities: { Person: { fields: { note: {}, ...fields } } } });
-    const [byEmail, byCode] = [withFields({ email: identifier("email"), code: {} }), withFields({ email: {}, code: identifier("code") })];
+    const [byEmail, byCode] = [
+      withFields({ email: identifier("email"), code: {} }),
+      withFields({ email: {}, code: identifier("code") }),
+    ];
     const api = await start(backend, byEmail);
     await api.send("s", [
       person("1", { email: "ann@example.org", note: "a" }),
@@ -102,10 +126,15 @@ describe.each(backends)("ids and the change feed, on $name", (backend) => {
     const [before, { cursor }] = [await api.picture(), await api.get("/v1/status")];
     const preview = await api.ok("POST", "/v1/config/preview", byCode);
     expect(preview).toMatchObject({ merges: 1, splits: 1, created: 1, deleted: 0, restaged: 4 });
-    expect(preview.examples).toContainEqual(expect.objectContaining({ kind: "merged", left: [{ source: "s", externalId: "4" }] }));
+    expect(preview.examples).toContainEqual(
+      expect.objectContaining({ kind: "merged", left: [{ source: "s", externalId: "4" }] }),
+    );
 
     const { version } = await api.ok("POST", "/v1/model/train?wait=true&activate=false");
-    expect(await api.ok("POST", `/v1/model/versions/${version}/preview`)).toMatchObject({ merges: 0, splits: 0 });
+    expect(await api.ok("POST", `/v1/model/versions/${version}/preview`)).toMatchObject({
+      merges: 0,
+      splits: 0,
+    });
     expect(await api.get("/v1/status")).toMatchObject({ cursor, model: { version: 0 } });
     await api.ok("POST", `/v1/model/versions/${version}/activate?wait=true`);
     expect((await api.get("/v1/model")).version).toBe(version);

@@ -15,16 +15,30 @@ describe.each(backends)("on $name", (backend) => {
     const server = await serve(place, ["--demo"]);
     const picture = await server.api.picture();
     const [ida, ticket] = [await server.api.entity("crm/c-101"), await server.api.entity("support/t-881")];
-    expect(await onStore(place, "verify")).toMatchObject({ code: 0, stdout: expect.stringContaining("no differences") });
+    expect(await onStore(place, "verify")).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("no differences"),
+    });
 
     const damage = () =>
       withStore(place, async (store) => {
-        const [entity, lost] = await store.getEntities([ida.id, (await facetOf(store, "support/t-881")).entities.unmapped]);
+        const [entity, lost] = await store.getEntities([
+          ida.id,
+          (await facetOf(store, "support/t-881")).entities.unmapped,
+        ]);
         const { entities, ...facet } = await facetOf(store, "shop/1001");
-        const [edge] = (await store.listEdges({ facets: [facetKey(ref("invoices/inv-46"))], limit: 1 })).items;
+        const [edge] = (await store.listEdges({ facets: [facetKey(ref("invoices/inv-46"))], limit: 1 }))
+          .items;
         const [review] = await reviews.all(store);
         const result = await store.commit({
-          entities: [{ entity: { ...entity, fields: { name: "Wrong" } }, expectedVersion: entity.version, joined: [], left: [] }],
+          entities: [
+            {
+              entity: { ...entity, fields: { name: "Wrong" } },
+              expectedVersion: entity.version,
+              joined: [],
+              left: [],
+            },
+          ],
           deleteEntities: [{ id: lost.id, version: lost.version }],
           facets: [{ ...facet, revision: facet.revision + 1, fields: {} }],
           edges: [{ ...edge, to: ida.id }],
@@ -36,20 +50,36 @@ describe.each(backends)("on $name", (backend) => {
     await damage();
     const found = await onStore(place, "verify");
     expect(found.code).toBe(1);
-    for (const line of [`entity ${ida.id} differs`, "support/t-881 is missing", "facet shop/1001", "billTo of invoices/inv-46", "review ", "facets:source:crm"]) {
+    for (const line of [
+      `entity ${ida.id} differs`,
+      "support/t-881 is missing",
+      "facet shop/1001",
+      "billTo of invoices/inv-46",
+      "review ",
+      "facets:source:crm",
+    ]) {
       expect(found.stdout).toContain(line);
     }
-    expect(await onStore(place, "verify", "--repair")).toMatchObject({ code: 0, stdout: expect.stringMatching(/no differences.\n$/) });
+    expect(await onStore(place, "verify", "--repair")).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/no differences.\n$/),
+    });
     expect(await server.api.picture()).toEqual(picture);
     expect((await server.api.entity("support/t-881")).id).not.toBe(ticket.id);
 
     await server.stop();
     await damage();
-    expect(await onStore(place, "verify", "--repair")).toMatchObject({ code: 0, stdout: expect.stringContaining("Repairing") });
+    expect(await onStore(place, "verify", "--repair")).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("Repairing"),
+    });
   });
 
   it("verify refuses a place that holds no data", async () => {
-    expect(await onStore(await backend.fresh(), "verify")).toMatchObject({ code: 1, stderr: expect.stringContaining("no Onefold data") });
+    expect(await onStore(await backend.fresh(), "verify")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("no Onefold data"),
+    });
   });
 
   it("a facet that makes the resolver throw is set aside and reported, while the rest flows on", async () => {
@@ -60,7 +90,10 @@ describe.each(backends)("on $name", (backend) => {
     await withStore(place, async (store) => {
       const { entities, ...facet } = await facetOf(store, "s/2");
       const poisoned = { ...facet, revision: facet.revision + 1, fields: { email: [null] } };
-      await store.commit({ facets: [poisoned], ...announce(facet.shard, { kind: "facets", keys: [facetKey(facet)] }) });
+      await store.commit({
+        facets: [poisoned],
+        ...announce(facet.shard, { kind: "facets", keys: [facetKey(facet)] }),
+      });
     });
     await api.send("s", person("3"));
     expect(await api.groups()).toEqual([["s/1", "s/3"]]);

@@ -20,7 +20,10 @@ async function receiver(statuses = []) {
   return { received, port: server.address().port };
 }
 
-const allowingLoopback = ({ env, dataDir }) => ({ dataDir, env: { ...env, ONEFOLD_ALLOW_PRIVATE: "127.0.0.1/32" } });
+const allowingLoopback = ({ env, dataDir }) => ({
+  dataDir,
+  env: { ...env, ONEFOLD_ALLOW_PRIVATE: "127.0.0.1/32" },
+});
 
 describe.each(backends)("webhooks, on $name", (backend) => {
   it("delivers the feed signed and in order, through failures and a restart", async () => {
@@ -28,14 +31,24 @@ describe.each(backends)("webhooks, on $name", (backend) => {
     const place = allowingLoopback(await backend.fresh());
     const first = await serve(place);
     const { secret } = await first.api.ok("POST", "/v1/webhooks", { url: `http://127.0.0.1:${port}/hook` });
-    await first.api.send("s", ["1", "2", "3"].map((id) => record("Note", id)));
-    await expect.poll(async () => (await first.api.get("/v1/webhooks")).items[0].lastError).toMatch(/answered \d+/);
+    await first.api.send(
+      "s",
+      ["1", "2", "3"].map((id) => record("Note", id)),
+    );
+    await expect
+      .poll(async () => (await first.api.get("/v1/webhooks")).items[0].lastError)
+      .toMatch(/answered \d+/);
     await first.stop();
 
     const { api } = await serve(place);
     await api.remove("s/1");
-    await expect.poll(async () => (await api.get("/v1/webhooks")).items[0]).toMatchObject({ cursor: 4, failures: 0 });
-    const messages = received.map(({ status, body, headers }) => ({ status, ...new Webhook(secret).verify(body, headers) }));
+    await expect
+      .poll(async () => (await api.get("/v1/webhooks")).items[0])
+      .toMatchObject({ cursor: 4, failures: 0 });
+    const messages = received.map(({ status, body, headers }) => ({
+      status,
+      ...new Webhook(secret).verify(body, headers),
+    }));
     expect(messages.map(({ data }) => data.cursor)).toEqual([1, 2, 2, 2, 3, 4]);
     expect(messages.at(-1)).toMatchObject({ type: "entity.deleted", data: { entity: null } });
     expect(new Set(received.map(({ path }) => path))).toEqual(new Set(["/hook"]));
@@ -45,15 +58,26 @@ describe.each(backends)("webhooks, on $name", (backend) => {
   it("sends nothing to a private address unless the operator allows it", async () => {
     const { received, port } = await receiver();
     const place = await backend.fresh();
-    const allowed = await serve({ ...place, env: { ...place.env, ONEFOLD_ALLOW_PRIVATE: "127.0.0.1/32,::1/128" } });
-    const urls = ["127.0.0.1", "localhost", "[::ffff:127.0.0.1]", "2130706433"].map((host) => `http://${host}:${port}/`);
+    const allowed = await serve({
+      ...place,
+      env: { ...place.env, ONEFOLD_ALLOW_PRIVATE: "127.0.0.1/32,::1/128" },
+    });
+    const urls = ["127.0.0.1", "localhost", "[::ffff:127.0.0.1]", "2130706433"].map(
+      (host) => `http://${host}:${port}/`,
+    );
     for (const url of urls) await allowed.api.ok("POST", "/v1/webhooks", { url });
     await allowed.stop();
 
     const { api } = await serve(place);
-    for (const url of urls) expect((await api.call("POST", "/v1/webhooks", { url })).body.code).toBe("private_address");
+    for (const url of urls)
+      expect((await api.call("POST", "/v1/webhooks", { url })).body.code).toBe("private_address");
     await api.send("s", record("Note", "1"));
-    await expect.poll(async () => (await api.all("/v1/webhooks")).filter(({ lastError }) => /private address/.test(lastError)).length).toBe(urls.length);
+    await expect
+      .poll(
+        async () =>
+          (await api.all("/v1/webhooks")).filter(({ lastError }) => /private address/.test(lastError)).length,
+      )
+      .toBe(urls.length);
     expect(received).toEqual([]);
   });
 });

@@ -1,8 +1,8 @@
+import { rmSync } from "node:fs";
 import fc from "fast-check";
 import { describe, it } from "vitest";
-import { rmSync } from "node:fs";
-import { withStore } from "../support/store.js";
 import { backends } from "../support/services.js";
+import { withStore } from "../support/store.js";
 import { history } from "./histories.js";
 import { play } from "./play.js";
 
