@@ -1,0 +1,37 @@
+/** Files in, entities out, beside Splink. */
+import { join } from "node:path";
+import { dataset, SHARED } from "./data.mjs";
+import { measure, ONEFOLD, scratch } from "./processes.mjs";
+import { report } from "./report.mjs";
+
+/** @param {(name: string) => ReturnType<typeof measure>} run */
+function onceEach(run) {
+  /** @type {Map<string, ReturnType<typeof measure>>} */
+  const known = new Map();
+  return (/** @type {string} */ name) => known.get(name) ?? known.set(name, run(name)).get(name);
+}
+
+export const splink = onceEach((name) =>
+  measure(["python3", join(SHARED, "bench/splink_peer.py"), dataset(name), join(scratch(), "out.csv")]),
+);
+
+export const resolve = onceEach((name) =>
+  measure([
+    ...ONEFOLD,
+    "resolve",
+    join(dataset(name), "records.csv"),
+    "--config",
+    join(dataset(name), "config.json"),
+    "--members",
+    join(scratch(), "out.csv"),
+  ]),
+);
+
+/** @param {string[]} sizes */
+export async function batch(sizes) {
+  for (const size of [...sizes, "historical50k"]) {
+    const [ours, peer] = [await resolve(size), await splink(size)];
+    report("`onefold resolve`, against Splink", size, "s", ours.seconds, peer.seconds);
+    report("its peak memory", size, "MB", ours.mb, peer.mb);
+  }
+}
