@@ -25,7 +25,6 @@ export const ERRORS = {
   check_failed: { status: 409, title: "A check has failed" },
   pull_failed: { status: 502, title: "The source could not be read" },
   too_many_requests: { status: 429, title: "Too much, too fast" },
-  folder_in_use: { status: 503, title: "Another server has the data folder" },
   internal: { status: 500, title: "Internal error" },
   unavailable: { status: 503, title: "The service cannot answer now" },
 } as const;

@@ -1,9 +1,9 @@
 /** For commands that work on a store directly, whether or not a server is running on it. */
 import { existsSync } from "node:fs";
 import { Problem } from "../core/errors.js";
-import { type BackendSettings, openStore } from "./backend.js";
+import { type BackendSettings, claimDataFolder, openStore } from "./backend.js";
 import type { Logger } from "./log.js";
-import { openRuntime, type Runtime } from "./runtime.js";
+import { openRuntime } from "./runtime.js";
 import { readConfig } from "./state/configs.js";
 import { ERASING, Progress, RESOLVING } from "./state/progress.js";
 import type { Store } from "./store/store.js";
@@ -24,13 +24,19 @@ export async function openExisting(settings: BackendSettings): Promise<Store> {
   }
 }
 
+function hasServer(settings: BackendSettings): boolean {
+  try {
+    claimDataFolder(settings)();
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** Waits for the backlog, and works it off itself where no worker does. */
 export async function workOffBacklog(settings: BackendSettings, store: Store, log: Logger): Promise<void> {
   if (!(await store.readCounters()).backlog) return;
-  const runtime: Runtime | undefined = await openRuntime(settings, log).catch((error: unknown) => {
-    if (error instanceof Problem && error.code === "folder_in_use") return undefined;
-    throw error;
-  });
+  const runtime = hasServer(settings) ? undefined : await openRuntime(settings, log);
   try {
     await runtime?.startWorker({ duties: [] });
     await new Progress(store, [...RESOLVING, ...ERASING]).reached(Infinity);

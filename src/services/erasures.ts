@@ -1,4 +1,5 @@
 /** Erasing a record tombstones it and bars its key at once. The worker then removes every trace. */
+
 import { randomBytes } from "node:crypto";
 import { Problem } from "../../core/errors.js";
 import { type FacetRef, facetKey, type RecordVersion } from "../../core/facet.js";
@@ -10,6 +11,7 @@ import { combine } from "../state/collection.js";
 import { erasureId, erasureSecret, erasures, SECRET } from "../state/erasures.js";
 import { announce, ERASURE_LANE } from "../state/lanes.js";
 import { ERASING, Progress } from "../state/progress.js";
+import { versionDocument } from "../state/versions.js";
 import type { Page, Paging } from "../store/store.js";
 import type { ErasureView } from "../views/admin.js";
 import { type Context, isoTime, submit } from "./context.js";
@@ -58,7 +60,8 @@ export async function eraseRecord(
     const commit = combine(
       draft.commit(),
       stored ? {} : erasureSecret.replace(SECRET, secret),
-      { documents: [erasures.document(id, { by, atMs })] },
+      // The last version stays for now, so that the worker knows which values to look for.
+      { documents: [erasures.document(id, { by, atMs }), ...(current ? [versionDocument(current)] : [])] },
       announce(ERASURE_LANE, { kind: "erase", key }),
     );
     return { id, commit };

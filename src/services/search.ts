@@ -9,7 +9,6 @@ import { readConfig } from "../state/configs.js";
 import { feedHead } from "../state/events.js";
 import { valueTerm, wordsOf, wordTerm } from "../state/terms.js";
 import type { Page, Paging } from "../store/store.js";
-import { isEntityId } from "../views/common.js";
 import type { EntityView } from "../views/entities.js";
 import type { Context } from "./context.js";
 import { entityView } from "./entities.js";
@@ -55,8 +54,6 @@ export async function searchEntities(
   search: Search,
 ): Promise<Page<EntityView> & { cursor: number }> {
   const { type, q, after, limit } = search;
-  if (after !== undefined && !isEntityId(after))
-    throw new Problem("invalid_request", "after: expected the `next` of an earlier page.");
   // Read first, so that following the feed from here misses no change to what is listed.
   const cursor = feedHead(await context.store.readCounters());
   const words = [...new Set(wordsOf(q ?? ""))].map(wordTerm);
@@ -75,9 +72,6 @@ export async function searchEntities(
     more ||= page.next !== null;
   }
   const items = found.sort((a, b) => entityNumber(a.id) - entityNumber(b.id)).slice(0, limit);
-  return {
-    items: items.map(entityView),
-    next: more || found.length > limit ? (items.at(-1)?.id ?? null) : null,
-    cursor,
-  };
+  const next = more || found.length > limit ? String(entityNumber(items[items.length - 1].id)) : null;
+  return { items: items.map(entityView), next, cursor };
 }

@@ -79,7 +79,12 @@ function searchTerms(
       keys.add(fieldValue(field, item, {}).key);
       for (const text of textsOf(item)) texts.add(text);
     }
-    for (const key of keys) if (key !== null) terms.add(valueTerm(config ? type : "", name, key));
+    for (const key of keys) {
+      if (key === null) continue;
+      terms.add(valueTerm(config ? type : "", name, key));
+      // So that a phone or a date is also found as the golden record spells it.
+      if (field.kind) texts.add(key);
+    }
   }
   for (const word of new Set([...texts].flatMap(wordsOf))) terms.add(wordTerm(word));
   return terms;

@@ -1,5 +1,4 @@
 /** Removes erased records' traces, but only once the shards and the binder can make no more of them. */
-import { facetRef } from "../../core/facet.js";
 import { tracesOf } from "../erasure/traces.js";
 import { combine } from "../state/collection.js";
 import { finish, readWork, type Work } from "../state/lanes.js";
@@ -27,13 +26,9 @@ export class Eraser implements LaneWorker {
     const { entries, tombstones } = this.batch;
     if (!(await tombstones.reached(PATIENCE_MS))) return false;
     this.batch = undefined;
-    for (const entry of entries) {
-      const { body } = entry;
-      if (body.kind === "erase")
-        await lane.commit(async () =>
-          combine(await tracesOf(store, facetRef(body.key)), finish(name, [entry])),
-        );
-    }
+    const keys = entries.flatMap(({ body }) => (body.kind === "erase" ? [body.key] : []));
+    // One commit for all of them, since the store then rewrites its files to leave nothing behind.
+    await lane.commit(async () => combine(await tracesOf(store, keys), finish(name, entries)));
     return true;
   }
 }

@@ -128,7 +128,7 @@ describe.each(backends)("landing, on $name", (backend) => {
   });
 
   it.each([
-    ["malformed JSON", "{oops", "", {}, 422, /Record 0: The JSON is malformed/],
+    ["malformed JSON", "{oops}", "", {}, 422, /Record 0: The JSON is malformed/],
     ["an empty body", "", "", {}, 422, /empty/],
     ["a form", "a=1", "", { "content-type": "application/x-www-form-urlencoded" }, 415, /application\/json/],
     ["a table with no type", "id\n1\n", "", CSV, 400, /type/],
