@@ -60,6 +60,11 @@ export class Engine implements Resolver {
     facets.stage(key, profiles.acquire(key, fields, rulings.needsOwnProfile(key)));
   }
 
+  /** Whether it will hold the facet after the next `resolve`. */
+  has(key: FacetKey): boolean {
+    return this.parts.facets.stagedProfileOf(key) !== 0;
+  }
+
   remove(key: FacetKey): void {
     this.parts.facets.stage(key, 0);
   }
@@ -112,6 +117,11 @@ export class Engine implements Resolver {
     this.clusters.update(this.shaken);
     this.finish(moves);
     return model;
+  }
+
+  /** Above every number that `forEachFacet` gives. */
+  get clusterLimit(): number {
+    return this.parts.profiles.end + this.parts.facets.keys.length;
   }
 
   /** Each facet in order of arrival, with a number that is the same within a cluster and nowhere else. */

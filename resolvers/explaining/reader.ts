@@ -86,7 +86,7 @@ export class Reader {
         const verdict = weigh(this.parts, own, side, bond);
         if (bond === NO_BOND && scorer.weights.evidence <= 0) continue;
         const veto = judge.veto(own, side, bond);
-        const anchor = members.map((member) => facets.leastKeyOf(member)).reduce((a, b) => (a < b ? a : b));
+        const [anchor] = members.map((member) => facets.leastKeyOf(member)).sort();
         candidates.push({ ...(veto ? vetoed(verdict, veto) : verdict), anchor });
       }
       return candidates.sort((a, b) => b.bits - a.bits || compareText(a.anchor, b.anchor)).slice(0, limit);

@@ -27,7 +27,7 @@ export function scoreOfProbability(probability: number): number {
 /** The score of the sum of two ratios. */
 export function addRatios(a: number, b: number): number {
   const gap = Math.abs(a - b);
-  return (a > b ? a : b) + (gap < CARRIES.length ? CARRIES[gap] : 0);
+  return Math.max(a, b) + (gap < CARRIES.length ? CARRIES[gap] : 0);
 }
 
 /**

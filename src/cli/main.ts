@@ -8,6 +8,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   serve: async () => (await import("./serve.js")).serveCommand,
   worker: async () => (await import("./serve.js")).workerCommand,
   init: async () => (await import("./init.js")).initCommand,
+  resolve: async () => (await import("./resolve.js")).resolveCommand,
+  evaluate: async () => (await import("./evaluate.js")).evaluateCommand,
   import: async () => (await import("./import.js")).importCommand,
   source: async () => (await import("./source.js")).sourceCommand,
   pull: async () => (await import("./pull.js")).pullCommand,
