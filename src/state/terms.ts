@@ -11,7 +11,7 @@ export function valueTerm(entityType: string, field: string, key: string): strin
 }
 
 export function facetTerm(key: FacetKey): string {
-  return digest(`facet\n${key}`);
+  return digest(`facetKey\n${key}`);
 }
 
 /** Without case or accents. */

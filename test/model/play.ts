@@ -1,4 +1,5 @@
 /** Plays a history against the service, and compares it with the reference after each step. */
+import { LIMITS } from "../../resolvers/limits.js";
 import { expect } from "vitest";
 import { facetKey } from "../../core/facet.js";
 import { verify } from "../../src/audit/verify.js";
@@ -17,6 +18,9 @@ import { Rig } from "./rig.js";
 
 const PARSED = CONFIGS.map(parseConfig);
 const REFUSALS = ["contradiction", "invalid_decision", "not_found"];
+
+// So small that a handful of facets crosses them.
+Object.assign(LIMITS, { maxBlockSize: { strong: 4, paired: 3, weak: 2 }, windowSize: 1, maxNamesPerValue: 2, maxValuesPerColumn: 2 });
 
 const among = (items, choice) => items[choice % items.length];
 
