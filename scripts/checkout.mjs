@@ -23,9 +23,12 @@ function npm(args) {
 }
 
 export function install() {
-  if (changedMs("node_modules/.package-lock.json") >= changedMs("package-lock.json")) return;
+  const installedMs = changedMs("node_modules/.package-lock.json");
+  if (installedMs >= changedMs("package-lock.json")) return;
   console.error("Installing packages. The first time, this can take a few minutes.");
-  npm(["ci", "--include=dev", "--no-audit", "--no-fund"]);
+  // `ci` starts from nothing, so after a pull it would compile SQLite all over again.
+  const command = installedMs === 0 ? ["ci"] : ["install", "--no-save"];
+  npm([...command, "--include=dev", "--no-audit", "--no-fund"]);
 }
 
 export function build() {
