@@ -8,7 +8,8 @@ import type { Bytes } from "./bytes.js";
 import { Columns } from "./columns.js";
 import { openCsv } from "./csv.js";
 import { findHeader, readableRows, SAMPLE_ROWS } from "./header.js";
-import { isFilled, type RowBatch } from "./row.js";
+import { isUnitsRow, passedOver, rowText, withoutTotals } from "./margins.js";
+import type { RowBatch } from "./row.js";
 
 export { findColumn, foldName } from "./names.js";
 
@@ -18,6 +19,8 @@ export interface TableOptions {
   delimiter?: string;
   /** A sheet's name, or its position from 1. */
   sheet?: string | number;
+  /** How a workbook's number cells are written out. */
+  decimal?: "." | ",";
   maxRecordBytes?: number;
   maxWorkbookBytes?: number;
   /** Names that the caller hopes for. They help to find the header, and none has to be there. */
@@ -29,6 +32,8 @@ export interface Table {
   delimiter?: string;
   /** The rows that were passed over above the header, as text. */
   title: string[];
+  /** A sentence for each row that was passed over as no data. Whole once the rows have been read. */
+  notes: string[];
   /** Can be read once. Leaving the loop early closes the input. */
   rows: AsyncIterable<(string[] | Problem)[]>;
   /** Closes the input, for a caller that will not read the rows. */
@@ -75,10 +80,15 @@ async function tableOf(
     }
     if (!header) throw new Problem("malformed_file", "There is no header: the file is empty.");
     const columns = new Columns(header, body);
+    const units = isUnitsRow(body[0], body.slice(1)) ? body[0] : undefined;
+    const notes = readableRows(above).map((row) => passedOver(row, "a title"));
+    if (units) notes.push(passedOver(units, "a row of units"));
+    const data = start.slice(above.length + 1).filter((row) => row !== units);
     return {
       columns: columns.names,
-      title: readableRows(above).map(({ cells }) => cells.filter(isFilled).join(" ")),
-      rows: rowsOf(columns, start.slice(above.length + 1), batches),
+      title: readableRows(above).map(rowText),
+      notes,
+      rows: rowsOf(columns, withoutTotals(data, batches, notes)),
       close,
     };
   } catch (error) {
@@ -87,21 +97,13 @@ async function tableOf(
   }
 }
 
-async function* rowsOf(columns: Columns, start: RowBatch, rest: AsyncGenerator<RowBatch>): Table["rows"] {
-  try {
-    yield* aligned(columns, start);
-    for await (const batch of rest) yield* aligned(columns, batch);
-  } finally {
-    await rest.return(undefined);
+async function* rowsOf(columns: Columns, batches: AsyncIterable<RowBatch>): Table["rows"] {
+  for await (const batch of batches) {
+    const rows: (string[] | Problem)[] = [];
+    for (const row of batch) {
+      if (row instanceof Problem) rows.push(row);
+      else if (!columns.repeatsHeader(row)) rows.push(columns.cellsOf(row));
+    }
+    if (rows.length > 0) yield rows;
   }
-}
-
-/** The batch under its columns, unless nothing is left of it. */
-function* aligned(columns: Columns, batch: RowBatch): Generator<(string[] | Problem)[]> {
-  const rows: (string[] | Problem)[] = [];
-  for (const row of batch) {
-    if (row instanceof Problem) rows.push(row);
-    else if (!columns.repeatsHeader(row)) rows.push(columns.cellsOf(row));
-  }
-  if (rows.length > 0) yield rows;
 }

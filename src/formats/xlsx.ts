@@ -11,6 +11,7 @@ import { boundedParts, notAWorkbook } from "./xlsx-archive.js";
 
 export interface XlsxOptions {
   sheet?: string | number;
+  decimal?: "." | ",";
   /** Bounds the file and, separately, its unzipped XML, since a workbook is read whole. */
   maxWorkbookBytes?: number;
   maxRecordBytes: number;
@@ -31,7 +32,7 @@ const PLAIN_DIGITS = new Intl.NumberFormat("en-US", { useGrouping: false, maximu
 
 export async function* sheetRows(bytes: Bytes, options: XlsxOptions): AsyncGenerator<RowBatch> {
   const { maxRecordBytes, maxWorkbookBytes = DEFAULT_MAX_WORKBOOK_BYTES } = options;
-  const sheets = await readSheets(await boundedParts(bytes, maxWorkbookBytes));
+  const sheets = await readSheets(await boundedParts(bytes, maxWorkbookBytes), options.decimal);
   const { rows } =
     options.sheet === undefined
       ? dataSheet(sheets, options.expectedColumns)
@@ -44,11 +45,12 @@ export async function* sheetRows(bytes: Bytes, options: XlsxOptions): AsyncGener
   }
 }
 
-async function readSheets(parts: Record<string, Buffer>): Promise<Sheet[]> {
+async function readSheets(parts: Record<string, Buffer>, decimal = "."): Promise<Sheet[]> {
   // Repacked uncompressed, so that the parser sees only what was measured.
   const entries = Object.entries(parts).map(([name, xml]) => [name, withUtcDates(xml)]);
   const workbook = zipSync(Object.fromEntries(entries), { level: 0 });
-  const sheets = await readWorkbook(workbook, { trim: false, parseNumber: numberText }).catch((error) => {
+  const parseNumber = (stored: string): string => numberText(stored).replace(".", decimal);
+  const sheets = await readWorkbook(workbook, { trim: false, parseNumber }).catch((error) => {
     throw notAWorkbook(error);
   });
   return sheets.map(({ sheet, data }) => ({
