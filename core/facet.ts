@@ -41,7 +41,7 @@ export interface RecordVersion {
 /** What the configuration makes of a record. */
 export interface Staging {
   entityType: string;
-  /** The shard that resolves it; null for a tombstone. */
+  /** The shard that resolves it; null for a tombstone, and for a facet with a `fault`. */
   shard: string | null;
   fields: FieldValues;
   edges: EdgeDeclaration[];
@@ -49,8 +49,10 @@ export interface Staging {
   terms: string[];
   /** The external ids of the facets derived from this one. */
   parts: string[];
-  /** For a part, the external id of the record that it derives from. */
+  /** For a part or a nested child, the external id of the record that it derives from. */
   parent: string | null;
+  /** Why the mapping cannot read the record. It is in quarantine until one of them changes. */
+  fault?: string;
 }
 
 /** A source's current view of one thing. Earlier versions are documents. */

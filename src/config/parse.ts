@@ -1,8 +1,25 @@
 import { readFileSync } from "node:fs";
-import { isNode, LineCounter, parseDocument } from "yaml";
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { Problem } from "../../core/errors.js";
 import { packageFile } from "../package-file.js";
 import { type Config, configSchema } from "./schema.js";
+
+/** A shorthand has fewer levels in the text than in the schema, so those that it lacks are passed over. */
+function locate(document: Document, path: PropertyKey[]): { offset: number; written: PropertyKey[] } {
+  let node: unknown = document.contents;
+  let offset = 0;
+  const written = path.filter((step) => {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node) && node.items.find(({ key }) => isScalar(key) && String(key.value) === step);
+    const item = isSeq(node) && typeof step === "number" && node.items[step];
+    const start = pair ? pair.key : item;
+    if (!isNode(start)) return typeof step !== "number";
+    offset = start.range?.[0] ?? offset;
+    node = pair ? pair.value : item;
+    return true;
+  });
+  return { offset, written };
+}
 
 /** Reads YAML or JSON. The error names each fault with its path and line. */
 export function parseConfig(text: string): Config {
@@ -22,17 +39,12 @@ export function parseConfig(text: string): Config {
   const parsed = configSchema.safeParse(content);
   if (parsed.success) return parsed.data;
 
-  // A shorthand has fewer levels in the text than in the schema, so the deepest that exists is used.
-  const offsetOf = (path: PropertyKey[]): number => {
-    const node = document.getIn(path, true);
-    if (isNode(node) && node.range) return node.range[0];
-    return path.length > 0 ? offsetOf(path.slice(0, -1)) : 0;
-  };
   throw refuse(
     parsed.error.issues.map((issue) => {
       const path = issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0]] : issue.path;
       const message = issue.code === "invalid_key" ? issue.issues[0].message : issue.message;
-      return `${lineOf(offsetOf(path))}, ${path.join(".") || "the document"}: ${message}`;
+      const { offset, written } = locate(document, path);
+      return `${lineOf(offset)}, ${written.join(".") || "the document"}: ${message}`;
     }),
   );
 }

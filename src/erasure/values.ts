@@ -30,7 +30,7 @@ export async function valuesIn(config: Config, versions: PastVersion[]): Promise
   const values: ErasedValue[] = [];
   for (const { source, raw } of versions.filter(({ deleted }) => !deleted)) {
     const record = landedRecord(raw);
-    const staged = await new Stager(config, source).stage(record);
+    const [staged] = await Stager.of(config, source).stageAll([record]);
     for (const { staging } of [staged, ...staged.parts])
       values.push(...valuesOf(staging.entityType, staging.fields));
     if (staged.staging.shard !== UNMAPPED_SHARD) continue;

@@ -1,21 +1,27 @@
 /** Decides what becomes of each record of a batch, and what to write for it. */
 import type { ErrorCode } from "../../core/errors.js";
-import type { Facet, FacetKey, RecordVersion } from "../../core/facet.js";
-import { combine } from "../state/collection.js";
+import type { Facet, FacetKey, RecordVersion, Staging } from "../../core/facet.js";
+import { combine, tally } from "../state/collection.js";
 import { erasedAmong } from "../state/erasures.js";
 import { UNMAPPED_SHARD } from "../state/lanes.js";
+import { MAPPING, type Quarantined, quarantine, quarantineCounter, quarantineId } from "../state/loads.js";
 import { type PastVersion, versionDocument, versions } from "../state/versions.js";
-import type { Commit, Document, Documents } from "../store/store.js";
+import type { Commit, Counters, Document, Documents } from "../store/store.js";
 import type { Arrival, Rejection } from "./arrival.js";
 import type { FacetDraft } from "./draft.js";
 import { amend, judge, type Verdict } from "./ordering.js";
 import { timestampMs } from "./record.js";
 import type { StagedRecord, Stager } from "./staging.js";
 
+/** A check that a record fails, and how. */
+export type Stop = Pick<Quarantined, "check" | "cause">;
+
 export interface Admitted {
   index: number;
   externalId: string;
-  outcome: Verdict["outcome"];
+  outcome: Verdict["outcome"] | "quarantined" | "held";
+  /** Why it is in quarantine. */
+  stop?: Stop;
   tie?: true;
   /** Its type, if no entity type takes it. */
   unmapped?: string;
@@ -28,9 +34,13 @@ export interface Occasion {
   asOfMs: number | null;
   /** Why a record's strict edge has no target, by its index. */
   missingTargets: Map<number, string>;
+  /** The records to be quarantined, by index. */
+  stops: Map<number, Stop>;
+  /** It was kept waiting, and `nowMs` is when it came. */
+  late: boolean;
 }
 
-function refuseErased({ index, record: { externalId } }: Arrival): Rejection {
+export function refuseErased({ index, record: { externalId } }: Arrival): Rejection {
   return {
     index,
     externalId,
@@ -44,6 +54,9 @@ export class Admission {
   private readonly past = new Map<string, Document<PastVersion>>();
   private readonly seen = new Set<FacetKey>();
   private readonly staged = new Map<Arrival, StagedRecord>();
+  private readonly stopped = new Map<string, Quarantined>();
+  /** How many values were unusable or in doubt, by field and cause. */
+  readonly doubts: Counters = {};
 
   constructor(
     private readonly draft: FacetDraft,
@@ -53,35 +66,60 @@ export class Admission {
 
   async admit(store: Documents, arrivals: Arrival[]): Promise<Commit> {
     await this.draft.load(arrivals.map(({ record }) => record.externalId));
-    await this.draft.load(arrivals.flatMap((arrival) => this.partsInPlay(arrival)));
+    await this.stage(arrivals);
     const erased = await erasedAmong(
       store,
       arrivals.map(({ record }) => this.draft.key(record.externalId)),
     );
     for (const [at, arrival] of arrivals.entries())
       this.outcomes.push(erased[at] ? refuseErased(arrival) : this.admitOne(arrival));
-    // A version that is sent again keeps the time that it was first received.
-    const kept = await versions.getMany(store, [...this.past.keys()]);
-    const documents = [...this.past.values()].filter((_, at) => !kept[at]);
     const commit = this.draft.commit();
-    for (const { externalId } of commit.facets ?? []) this.seen.delete(this.draft.key(externalId));
+    if (this.seen.size > 0)
+      for (const { externalId } of commit.facets ?? []) this.seen.delete(this.draft.key(externalId));
     const seen = this.seen.size > 0 ? { keys: [...this.seen], atMs: this.occasion.nowMs } : undefined;
-    return combine(commit, { documents, seen });
+    return combine(commit, { seen }, await this.history(store), await this.quarantining(store));
   }
 
-  private stage(arrival: Arrival): StagedRecord {
-    const staged = this.staged.get(arrival) ?? this.stager.stage(arrival.record);
-    this.staged.set(arrival, staged);
-    return staged;
+  /** Most of a daily file is unchanged, and is not staged, unless the batch changes that facet first. */
+  private async stage(arrivals: Arrival[]): Promise<void> {
+    const changing = new Set<string>();
+    const parts: string[][] = [];
+    const changed = arrivals.filter(({ record: { externalId, timestamp, sequence }, hash }) => {
+      const stored = this.draft.get(externalId);
+      if (stored) parts.push(stored.parts);
+      const same =
+        stored?.hash === hash &&
+        !stored.parent &&
+        (!timestamp || timestampMs(timestamp) === stored.timestampMs) &&
+        (sequence ?? null) === stored.sequence;
+      return same ? changing.has(externalId) : changing.add(externalId);
+    });
+    const staged = await this.stager.stageAll(changed.map(({ record }) => record));
+    for (const [at, arrival] of changed.entries()) {
+      this.staged.set(arrival, staged[at]);
+      parts.push(staged[at].staging.parts);
+    }
+    await this.draft.load(parts.flat());
   }
 
-  /** Most of a daily file is unchanged, and is not staged. */
-  private partsInPlay(arrival: Arrival): string[] {
-    const stored = this.draft.get(arrival.record.externalId);
-    return [
-      ...(stored?.parts ?? []),
-      ...(stored?.hash === arrival.hash ? [] : this.stage(arrival).staging.parts),
-    ];
+  /** A version that is sent again keeps the load that first brought it, unless another made it current. */
+  private async history(store: Documents): Promise<Commit> {
+    const kept = await versions.getMany(store, [...this.past.keys()]);
+    const documents = [...this.past.values()].filter(
+      ({ body }, at) => !kept[at] || (body.revision > 0 && kept[at].body.loadId !== body.loadId),
+    );
+    return { documents };
+  }
+
+  private async quarantining(store: Documents): Promise<Commit> {
+    if (this.stopped.size === 0) return {};
+    const kept = await quarantine.getMany(store, [...this.stopped.keys()]);
+    const entries = [...this.stopped];
+    return {
+      expect: entries.map(([id], at) => quarantine.at(id, kept[at]?.version)),
+      documents: entries.map(([id, entry]) => quarantine.document(id, entry)),
+      counters: { [quarantineCounter(this.occasion.source)]: kept.filter((entry) => !entry).length },
+    };
   }
 
   private admitOne(arrival: Arrival): Admitted | Rejection {
@@ -103,29 +141,60 @@ export class Admission {
           "send each table as its own source, or prefix its ids. To change a record's type, delete it first.",
       );
     }
-    const sent = this.versionOf(arrival, current);
-    const { outcome, version, tie } =
-      arrival.amends && current ? amend(current, sent) : judge(current, sent, this.occasion.asOfMs);
-    if (outcome === "accepted") {
+    const { source, loadId, nowMs } = this.occasion;
+    const { outcome, version, tie } = this.verdict(arrival, current);
+    const staged = this.staged.get(arrival);
+    if (outcome === "accepted" && staged) {
       const missing = this.occasion.missingTargets.get(index);
       if (missing) return refuse("missing_target", missing);
-      const taken = this.draft.takenPart(this.stage(arrival), externalId);
+      const taken = this.draft.takenPart(staged, externalId);
       if (taken)
         return refuse(
           "part_conflict",
           `Its part "${taken}" has the id of another record. Rename the part or that record.`,
         );
+      const stop = this.occasion.stops.get(index);
+      if (stop) {
+        const entry = { ...stop, source, externalId, loadId, atMs: nowMs, raw: arrival.raw };
+        this.stopped.set(quarantineId(entry, arrival.hash), entry);
+        return { index, externalId, outcome: "quarantined", stop };
+      }
       if (current) this.keep(current);
-      this.draft.put(externalId, version, this.stage(arrival), this.occasion.nowMs);
+      this.draft.put(externalId, version, staged, nowMs);
+      const cause = staged.staging.fault;
+      if (cause !== undefined)
+        return { index, externalId, outcome: "quarantined", stop: { check: MAPPING, cause } };
+      this.countDoubts(staged.staging);
+      for (const part of staged.parts) this.countDoubts(part.staging);
     } else if (outcome === "stale") {
-      this.keep({ ...version, source: this.occasion.source, externalId, revision: 0 });
+      this.keep({ ...version, source, externalId, revision: 0 });
     } else if (current) {
-      if (version !== current) this.draft.write(externalId, version, current, this.occasion.nowMs);
-      for (const id of [externalId, ...current.parts]) this.seen.add(this.draft.key(id));
+      if (version !== current) this.draft.write(externalId, version, current, nowMs);
+      if (current.lastSeenMs <= nowMs)
+        for (const id of [externalId, ...current.parts]) this.seen.add(this.draft.key(id));
     }
     const facet = this.draft.get(externalId);
     const unmapped = facet?.shard === UNMAPPED_SHARD && facet.parts.length === 0 ? facet.type : undefined;
     return { index, externalId, outcome, tie, unmapped };
+  }
+
+  /** An undated record replaces the current version by coming after it, which one kept waiting did not. */
+  private verdict(arrival: Arrival, current: Facet | undefined): Verdict {
+    const sent = this.versionOf(arrival, current);
+    if (arrival.amends && current) return amend(current, sent);
+    const { asOfMs, late, nowMs } = this.occasion;
+    const verdict = judge(current, sent, asOfMs);
+    if (!late || !current || verdict.outcome !== "accepted" || current.lastSeenMs <= nowMs) return verdict;
+    const comparable =
+      (verdict.version.timestampMs !== null && current.timestampMs !== null) ||
+      (sent.sequence !== null && current.sequence !== null);
+    return comparable ? verdict : { outcome: "stale", version: sent };
+  }
+
+  private countDoubts({ fields }: Staging): void {
+    for (const name in fields) {
+      for (const { problem } of fields[name]) if (problem) tally(this.doubts, `${name}: ${problem}`, 1);
+    }
   }
 
   private versionOf({ raw, record, hash }: Arrival, current: Facet | undefined): RecordVersion {

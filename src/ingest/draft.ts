@@ -3,14 +3,29 @@ import { type Facet, type FacetKey, facetKey, type RecordVersion, type Staging }
 import { stringifyJson } from "../../core/json.js";
 import { combine, tally } from "../state/collection.js";
 import { announce } from "../state/lanes.js";
-import type { Commit, Counters, Graph } from "../store/store.js";
+import { MAPPING, quarantine, quarantineCounter, quarantineId } from "../state/loads.js";
+import { facetTerm } from "../state/terms.js";
+import type { Commit, Counters, Document, DocumentRef, Graph } from "../store/store.js";
 import { contentHash, type SourceRecord } from "./record.js";
 import { type StagedRecord, tombstoneStaging } from "./staging.js";
 
 function count(counters: Counters, facet: Facet | undefined, amount: number): void {
   if (!facet || facet.deleted) return;
-  tally(counters, `facets:source:${facet.source}`, amount);
-  tally(counters, `facets:shard:${facet.shard}`, amount);
+  const names =
+    facet.fault === undefined
+      ? [`facets:source:${facet.source}`, `facets:shard:${facet.shard}`]
+      : [quarantineCounter(facet.source)];
+  for (const name of names) tally(counters, name, amount);
+}
+
+function partVersion(whole: RecordVersion, record: SourceRecord, type: string): RecordVersion {
+  return {
+    ...whole,
+    raw: stringifyJson(record),
+    type,
+    deleted: record.deleted === true,
+    hash: contentHash(record),
+  };
 }
 
 export class FacetDraft {
@@ -46,6 +61,15 @@ export class FacetDraft {
     });
   }
 
+  /** A part whose id a record of its own holds is left out: what a source sent comes first. */
+  withoutTakenParts(staged: StagedRecord, externalId: string): StagedRecord {
+    const taken = this.takenPart(staged, externalId);
+    if (!taken) return staged;
+    const parts = staged.parts.filter(({ record }) => record.externalId !== taken);
+    const staging = { ...staged.staging, parts: parts.map(({ record }) => record.externalId) };
+    return this.withoutTakenParts({ staging, parts }, externalId);
+  }
+
   /** Makes a version current. Its parts follow it, and those that it no longer has go. */
   put(
     externalId: string,
@@ -53,41 +77,44 @@ export class FacetDraft {
     { staging, parts }: StagedRecord,
     lastSeenMs: number,
   ): void {
-    const putPart = (record: SourceRecord, type: string, partStaging: Staging): void => {
-      const content = {
-        raw: stringifyJson(record),
-        type,
-        deleted: record.deleted === true,
-        hash: contentHash(record),
-      };
-      this.write(record.externalId, { ...version, ...content }, partStaging, lastSeenMs);
-    };
-    for (const partId of this.get(externalId)?.parts ?? []) {
+    const earlier = this.get(externalId)?.parts ?? [];
+    const kept = earlier.length > 0 ? new Set(staging.parts) : undefined;
+    for (const partId of earlier) {
+      if (kept?.has(partId)) continue;
       const type = this.get(partId)?.type ?? "";
-      if (!staging.parts.includes(partId))
-        putPart({ externalId: partId, deleted: true }, type, tombstoneStaging(type, externalId));
+      // By this term, erasing a record finds every part that it ever had.
+      const gone = { ...tombstoneStaging(type, externalId), terms: [facetTerm(this.key(externalId))] };
+      this.write(partId, partVersion(version, { externalId: partId, deleted: true }, type), gone, lastSeenMs);
     }
-    for (const part of parts) putPart(part.record, part.record.type, part.staging);
+    for (const { record, staging } of parts)
+      this.write(record.externalId, partVersion(version, record, record.type), staging, lastSeenMs);
     this.write(externalId, version, staging, lastSeenMs);
   }
 
   write(externalId: string, version: RecordVersion, staging: Staging, lastSeenMs: number): void {
     const { raw, type, deleted, timestampMs, orderMs, sequence, hash, receivedMs, loadId } = version;
-    const { entityType, shard, fields, edges, terms, parts, parent } = staging;
+    const { entityType, shard, fields, edges, terms, parts, parent, fault } = staging;
     const revision = (this.stored.get(externalId)?.revision ?? 0) + 1;
     // biome-ignore format: one line for each of the three things that a facet is made of
     this.written.set(externalId, {
       source: this.source, externalId, revision, lastSeenMs,
       raw, type, deleted, timestampMs, orderMs, sequence, hash, receivedMs, loadId,
-      entityType, shard, fields, edges, terms, parts, parent,
+      entityType, shard, fields, edges, terms, parts, parent, fault,
     });
   }
 
   commit(): Commit {
     const counters: Counters = {};
     const keysByShard = new Map<string, FacetKey[]>();
+    const documents: Document[] = [];
+    const deleteDocuments: DocumentRef[] = [];
     for (const [externalId, facet] of this.written) {
       const before = this.stored.get(externalId);
+      if (facet.fault !== undefined) {
+        const { source, loadId, receivedMs: atMs, fault: cause } = facet;
+        const entry = { source, externalId, loadId, atMs, check: MAPPING, cause, raw: null };
+        documents.push(quarantine.document(quarantineId(facet), entry));
+      } else if (before?.fault !== undefined) deleteDocuments.push(quarantine.ref(quarantineId(facet)));
       count(counters, before, -1);
       count(counters, facet, 1);
       for (const shard of new Set([before?.shard, facet.shard])) {
@@ -97,6 +124,6 @@ export class FacetDraft {
       }
     }
     const entries = [...keysByShard].map(([shard, keys]) => announce(shard, { kind: "facets", keys }));
-    return combine({ facets: [...this.written.values()], counters }, ...entries);
+    return combine({ facets: [...this.written.values()], documents, deleteDocuments, counters }, ...entries);
   }
 }

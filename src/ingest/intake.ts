@@ -1,32 +1,28 @@
 /** Reads a body of any format as records. */
 import { Problem } from "../../core/errors.js";
-import type { JsonObject } from "../../core/json.js";
 import type { Bytes } from "../formats/bytes.js";
 import type { Format } from "../formats/format.js";
 import { splitJson } from "../formats/json-texts.js";
 import { findColumn, readTable } from "../formats/table.js";
 import { LIMITS } from "../limits.js";
 import { chunks } from "../state/collection.js";
-import { type Arrival, arrive, type Rejection, reject } from "./arrival.js";
+import { type Arrival, isArrival, type Rejection } from "./arrival.js";
+import { NativeReader, type Payload } from "./native.js";
+import { expressionOf } from "./paths.js";
 
 export interface Body {
   bytes: Bytes;
   format: Format;
   encoding?: string;
-  /** For a table: the type of its records, and the columns of their keys and timestamps. */
-  type?: string;
-  id?: string;
-  timestamp?: string;
   delimiter?: string;
   sheet?: string;
 }
 
 /** Large enough to spread the cost of a commit, small enough to keep the API answering. */
-const BATCH_SIZE = 1000;
+export const BATCH_SIZE = 1000;
 
-function requireColumn(columns: string[], wanted: string, option: string): number {
-  const column = findColumn(columns, wanted);
-  if (column >= 0) return column;
+function requireColumn(columns: string[], wanted: string, option: string): void {
+  if (findColumn(columns, wanted) >= 0) return;
   const listed = columns.slice(0, 50).map((name) => JSON.stringify(name.slice(0, 60)));
   throw new Problem(
     "malformed_file",
@@ -34,50 +30,56 @@ function requireColumn(columns: string[], wanted: string, option: string): numbe
   );
 }
 
-async function* tableRecords(
+async function* tableRows(
   body: Body & { format: "csv" | "xlsx" },
-): AsyncGenerator<(JsonObject | Problem)[]> {
-  const { type, id = "id", timestamp } = body;
+  { type, plans, locale }: NativeReader,
+  warnings: string[],
+): AsyncGenerator<Payload[]> {
   if (!type)
     throw new Problem("invalid_request", "A table needs a type for its records, such as type=Customer.");
-  const { columns, rows } = await readTable(body.bytes, {
+  const [{ key = [], timestamp }] = plans;
+  const isColumn = (path: string): boolean => plans.length === 1 && expressionOf(path) === undefined;
+  const { columns, rows, notes } = await readTable(body.bytes, {
     ...body,
+    decimal: locale.decimal,
     maxRecordBytes: LIMITS.recordBytes,
-    expectedColumns: [id],
+    expectedColumns: key.filter(isColumn),
   });
-  const idColumn = requireColumn(columns, id, "id");
-  const timeColumn = timestamp === undefined ? -1 : requireColumn(columns, timestamp, "timestamp");
-  const recordOf = (cells: string[]): JsonObject => ({
-    type,
-    externalId: cells[idColumn].trim(),
-    ...(cells[timeColumn]?.trim() ? { timestamp: cells[timeColumn].trim() } : {}),
-    properties: Object.fromEntries(columns.map((name, at) => [name, cells[at]])),
-  });
-  for await (const batch of rows) yield batch.map((row) => (row instanceof Problem ? row : recordOf(row)));
+  for (const column of key.filter(isColumn)) requireColumn(columns, column, "id");
+  if (timestamp && isColumn(timestamp)) requireColumn(columns, timestamp, "timestamp");
+  for await (const batch of rows) {
+    yield batch.map((row) =>
+      row instanceof Problem ? row : Object.fromEntries(columns.map((name, at) => [name, row[at]])),
+    );
+  }
+  warnings.push(...notes);
 }
 
-/** What was read before a fault in the stream is still given, ahead of the fault. */
-export async function* readArrivals(body: Body): AsyncGenerator<(Arrival | Rejection)[]> {
+/**
+ * What was read before a fault in the stream is still given, ahead of the fault. With no reader, only
+ * envelopes are read. `warnings` gains whatever a table held that is not data.
+ */
+export async function* readArrivals(
+  body: Body,
+  reader: NativeReader = new NativeReader({ entities: {} }, ""),
+  warnings: string[] = [],
+): AsyncGenerator<(Arrival | Rejection)[]> {
   const { format } = body;
   const batches =
     format === "json" || format === "ndjson"
       ? splitJson(body.bytes, { format, encoding: body.encoding, maxRecordBytes: LIMITS.recordBytes })
-      : tableRecords({ ...body, format });
+      : tableRows({ ...body, format }, reader, warnings);
   let index = 0;
   let ready: (Arrival | Rejection)[] = [];
   let readyBytes = 0;
   try {
     for await (const batch of batches) {
-      for (const items of chunks<string | JsonObject | Problem>(batch, BATCH_SIZE)) {
-        for (const item of items) {
-          if (item instanceof Problem) {
-            ready.push(reject(index++, item));
-            continue;
-          }
-          const raw = typeof item === "string" ? item : JSON.stringify(item);
-          ready.push(arrive(index++, raw, typeof item === "string" ? undefined : item));
-          readyBytes += raw.length;
+      for (const payloads of chunks<Payload>(batch, BATCH_SIZE)) {
+        for (const item of await reader.arrivals(payloads, index)) {
+          ready.push(item);
+          if (isArrival(item)) readyBytes += item.raw.length;
         }
+        index += payloads.length;
         if (ready.length < BATCH_SIZE && readyBytes < LIMITS.recordBytes) continue;
         const full = ready;
         [ready, readyBytes] = [[], 0];

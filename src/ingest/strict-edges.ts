@@ -1,14 +1,15 @@
 /** A strict edge needs a target among the facets already landed, or in the same load. */
 import type { EdgeDeclaration } from "../../core/edge.js";
-import { type FacetKey, facetKey } from "../../core/facet.js";
+import { type FacetKey, facetKey, type Staging } from "../../core/facet.js";
 import { facetTerm } from "../state/terms.js";
 import type { Graph } from "../store/store.js";
 import type { Arrival } from "./arrival.js";
 import type { Stager } from "./staging.js";
 
-/** A strict edge that no landed facet satisfies. */
+/** A strict edge, and the record that declares it. */
 interface Need {
   arrival: Arrival;
+  externalId: string;
   position: number;
   edge: EdgeDeclaration;
 }
@@ -17,31 +18,48 @@ export function namedFacet({ to: { source, externalId } }: EdgeDeclaration): Fac
   return source && externalId ? facetKey({ source, externalId }) : undefined;
 }
 
-export async function unmetNeeds(
+/** What a declared edge would find among `offeredTerms`. */
+export function wantedTerms(edge: EdgeDeclaration): string[] {
+  const named = namedFacet(edge);
+  return named ? [facetTerm(named) + (edge.to.type ?? "")] : edge.lookups.map(({ term }) => term);
+}
+
+export function offeredTerms(key: FacetKey, { terms, entityType }: Staging): string[] {
+  const name = facetTerm(key);
+  return [...terms, name, name + entityType];
+}
+
+export function strictNeeds(stager: Stager, arrivals: Arrival[]): Need[] {
+  const needs: Need[] = [];
+  for (const arrival of arrivals) {
+    const { externalId, edges, deleted } = arrival.record;
+    edges?.forEach((edge, position) => {
+      if (edge.strict && !deleted) needs.push({ arrival, externalId, position, edge: stager.declare(edge) });
+    });
+  }
+  return needs;
+}
+
+/** Those whose edge finds no target among the facets that have landed. */
+export async function unmet<Item extends Pick<Need, "externalId" | "edge">>(
   store: Graph,
-  stager: Stager,
   source: string,
-  arrivals: Arrival[],
-): Promise<Need[]> {
-  const needs = arrivals.flatMap((arrival) =>
-    (arrival.record.edges ?? []).flatMap((edge, position) =>
-      edge.strict && !arrival.record.deleted ? [{ arrival, position, edge: stager.declare(edge) }] : [],
-    ),
-  );
+  needs: Item[],
+): Promise<Item[]> {
   if (needs.length === 0) return [];
   const keys = [...new Set(needs.flatMap(({ edge }) => namedFacet(edge) ?? []))];
   const terms = [...new Set(needs.flatMap(({ edge }) => edge.lookups.map(({ term }) => term)))];
   // Two holders are enough to tell whether one is not the declaring record itself.
   const [named, found] = await Promise.all([store.getFacets(keys), store.findFacets(terms, 2)]);
   const types = new Map(
-    named.flatMap((facet) => (facet && !facet.deleted ? [[facetKey(facet), facet.entityType]] : [])),
+    named.flatMap((facet) => (facet?.shard ? [[facetKey(facet), facet.entityType]] : [])),
   );
   const holders = new Map<string, FacetKey[]>();
   for (const { term, key } of found) holders.set(term, [...(holders.get(term) ?? []), key]);
-  return needs.filter(({ arrival, edge }) => {
+  return needs.filter(({ externalId, edge }) => {
     const type = types.get(namedFacet(edge) ?? "");
     if (type !== undefined) return (edge.to.type ?? type) !== type;
-    const self = facetKey({ source, externalId: arrival.record.externalId });
+    const self = facetKey({ source, externalId });
     return !edge.lookups.some(({ term }) => holders.get(term)?.some((key) => key !== self));
   });
 }
@@ -58,37 +76,35 @@ export function describeNeed({ position, edge }: Need): string {
  * Why each of the records that waited for the load's end must be rejected, by index. They may be each
  * other's targets, in a ring too; one that is rejected is no target.
  */
-export function missingTargets(
+export async function missingTargets(
   stager: Stager,
   source: string,
   waiting: Arrival[],
   needs: Need[],
-): Map<number, string> {
+): Promise<Map<number, string>> {
   const offers = new Map<Arrival, string[]>();
   const holders = new Map<string, Set<Arrival>>();
-  for (const arrival of waiting.filter(({ record }) => !record.deleted)) {
-    const { staging, parts } = stager.stage(arrival.record);
-    const terms = [{ record: arrival.record, staging }, ...parts].flatMap(({ record, staging }) => {
-      const name = facetTerm(facetKey({ source, externalId: record.externalId }));
-      return [...staging.terms, name, name + staging.entityType];
-    });
+  const live = waiting.filter(({ record }) => !record.deleted);
+  const staged = await stager.stageAll(live.map(({ record }) => record));
+  for (const [at, arrival] of live.entries()) {
+    const { staging, parts } = staged[at];
+    const terms = [{ record: arrival.record, staging }, ...parts].flatMap(({ record, staging }) =>
+      offeredTerms(facetKey({ source, externalId: record.externalId }), staging),
+    );
     offers.set(arrival, terms);
     for (const term of terms) holders.set(term, (holders.get(term) ?? new Set()).add(arrival));
   }
-  const termsOf = ({ edge }: Need): string[] => {
-    const named = namedFacet(edge);
-    return named ? [facetTerm(named) + (edge.to.type ?? "")] : edge.lookups.map(({ term }) => term);
-  };
   const dependants = new Map<string, Set<Need>>();
   for (const need of needs) {
-    for (const term of termsOf(need)) dependants.set(term, (dependants.get(term) ?? new Set()).add(need));
+    for (const term of wantedTerms(need.edge))
+      dependants.set(term, (dependants.get(term) ?? new Set()).add(need));
   }
   const missing = new Map<number, string>();
   const unchecked = new Set(needs);
   for (const need of unchecked) {
     unchecked.delete(need);
     const { arrival } = need;
-    const met = termsOf(need).some((term) => {
+    const met = wantedTerms(need.edge).some((term) => {
       const offered = holders.get(term) ?? new Set();
       return offered.size > (offered.has(arrival) ? 1 : 0);
     });

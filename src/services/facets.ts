@@ -2,6 +2,7 @@
 import { Problem } from "../../core/errors.js";
 import { type FacetRef, facetKey, type RecordVersion } from "../../core/facet.js";
 import { parseJson } from "../../core/json.js";
+import { withdrawnAmong } from "../state/loads.js";
 import { entityOf } from "../state/membership.js";
 import { facetTerm } from "../state/terms.js";
 import { versions } from "../state/versions.js";
@@ -32,13 +33,14 @@ function versionView(
 }
 
 export function facetView(facet: StoredFacet): FacetView {
-  const { entityType, lastSeenMs, parent } = facet;
+  const { entityType, lastSeenMs, parent, fault } = facet;
   return {
     ...versionView(facet, true),
     entityId: entityOf(facet) ?? null,
     entityType,
     lastSeenAt: isoTime(lastSeenMs),
     parent,
+    fault,
   };
 }
 
@@ -82,5 +84,13 @@ export async function listVersions(
   };
   const { items, next } = await versions.list(context.store, query);
   if (room === 0) return { items: first, next: items.length > 0 ? AFTER_CURRENT : null };
-  return { items: [...first, ...items.map(({ body }) => versionView(body, false))], next };
+  const withdrawn = await withdrawnAmong(
+    context.store,
+    items.map(({ body }) => body.loadId),
+  );
+  const earlier = items.map(({ body }) => ({
+    ...versionView(body, false),
+    withdrawn: withdrawn.has(body.loadId),
+  }));
+  return { items: [...first, ...earlier], next };
 }

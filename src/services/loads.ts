@@ -1,157 +1,104 @@
 /** Ways for records to come in: a body, a patch, a deletion. Each is one load, and gets one report. */
 import { Problem } from "../../core/errors.js";
-import { type FacetRef, facetKey } from "../../core/facet.js";
+import type { FacetRef } from "../../core/facet.js";
 import type { JsonObject } from "../../core/json.js";
-import type { Admitted } from "../ingest/admission.js";
-import { type Arrival, arrive, isArrival, type Rejection } from "../ingest/arrival.js";
-import { Landing, type LandingOptions } from "../ingest/landing.js";
+import { Inspection } from "../checks/inspection.js";
+import { arrive, isArrival } from "../ingest/arrival.js";
+import { type Batches, deliver } from "../ingest/delivery.js";
+import { type Body, readArrivals } from "../ingest/intake.js";
+import { Landing, newLoad } from "../ingest/landing.js";
+import { type NativeOptions, NativeReader } from "../ingest/native.js";
 import { patched } from "../ingest/patch.js";
-import { removeAbsent } from "../ingest/snapshot.js";
-import { LIMITS } from "../limits.js";
-import { chunks } from "../state/collection.js";
-import { feedHead } from "../state/events.js";
-import { entityOf } from "../state/membership.js";
+import { readConfig } from "../state/configs.js";
 import type { LoadReport } from "../views/loads.js";
 import type { Context } from "./context.js";
-import { settle } from "./settle.js";
+import { runLoad } from "./load-report.js";
 
-export interface LoadOptions extends Omit<LandingOptions, "onOutcome"> {
+export interface LoadOptions {
+  file?: string;
+  /** The type that the sender stated. */
+  type?: string;
+  /** The type whose absent facets are to be tombstoned once the whole body has landed. */
+  snapshotOf?: string;
+  asOfMs?: number;
+  /** When a snapshot was taken, if that was before now. Facets seen since then are spared. */
+  takenMs?: number;
   /** Answer only once the load is resolved; the signal gives up on that. */
   wait?: AbortSignal;
 }
 
-type Sender = (landing: Landing, warnings: string[]) => Promise<void>;
-
-async function results(
-  { store }: Context,
-  source: string,
-  admitted: Admitted[],
-): Promise<LoadReport["results"]> {
-  const found: NonNullable<LoadReport["results"]> = [];
-  for (const chunk of chunks(
-    admitted.sort((a, b) => a.index - b.index),
-    LIMITS.pageSize,
-  )) {
-    const facets = await store.getFacets(chunk.map(({ externalId }) => facetKey({ source, externalId })));
-    found.push(
-      ...chunk.map(({ externalId }, at) => ({ externalId, entityId: entityOf(facets[at]) ?? null })),
-    );
-  }
-  return found;
+function landingOf({ store, queue }: Context, source: string, options: LoadOptions): Landing {
+  const { snapshotOf, type = snapshotOf } = options;
+  return new Landing(store, queue, newLoad(source, { ...options, type, snapshot: snapshotOf !== undefined }));
 }
 
-async function runLoad(
-  context: Context,
-  source: string,
-  options: LoadOptions,
-  send: Sender,
-): Promise<LoadReport> {
-  const cursor = feedHead(await context.store.readCounters());
-  const rejected: Rejection[] = [];
-  const admitted: Admitted[] = [];
-  const ties: LoadReport["ties"] = [];
-  const unmapped = new Set<string>();
-  const warnings: string[] = [];
-  const onOutcome = (outcome: Admitted | Rejection): void => {
-    if (!("outcome" in outcome)) {
-      if (rejected.length < LIMITS.rejectionsListed) rejected.push(outcome);
-      return;
-    }
-    const { index, externalId } = outcome;
-    if (options.wait) admitted.push(outcome);
-    if (outcome.unmapped) unmapped.add(outcome.unmapped);
-    if (outcome.tie && ties.length < LIMITS.rejectionsListed)
-      ties.push({ index, externalId, kept: outcome.outcome === "accepted" ? "sent" : "stored" });
-  };
-  const landing = new Landing(context.store, context.queue, source, { ...options, onOutcome });
-  const report = (): LoadReport => {
-    const { id, counts } = landing.load;
-    rejected.sort((a, b) => a.index - b.index);
-    return {
-      loadId: id,
-      ...counts,
-      rejectedCount: counts.rejected,
-      rejected,
-      ties,
-      unmapped: [...unmapped].sort(),
-      warnings,
-      cursor,
-    };
-  };
-  try {
-    await send(landing, warnings);
-  } catch (error) {
-    // The batches before the fault have landed, and the sender must know.
-    throw error instanceof Problem
-      ? new Problem(error.code, error.message, { ...report(), ...error.extra })
-      : error;
-  }
-  const { rejected: refused, ...rest } = landing.load.counts;
-  if (refused > 0 && Object.values(rest).every((count) => count === 0)) {
-    const [{ index, externalId, message }] = report().rejected;
-    throw new Problem(
-      "all_rejected",
-      `Record ${index}${externalId ? ` (${externalId})` : ""}: ${message}`,
-      report(),
-    );
-  }
-  if (!options.wait || !(await settle(context, options.wait))) return report();
-  return { ...report(), results: await results(context, source, admitted) };
-}
-
-/** `snapshotOf` is the type whose absent facets are to be tombstoned once the whole body has landed. */
+/** `batches` may be a function, which is given the list of the load's warnings to add to. */
 export function landRecords(
   context: Context,
   source: string,
-  batches: AsyncIterable<(Arrival | Rejection)[]>,
-  options: LoadOptions & { snapshotOf?: string } = {},
+  batches: Batches | ((warnings: string[]) => Batches),
+  options: LoadOptions = {},
 ): Promise<LoadReport> {
-  const { snapshotOf } = options;
-  return runLoad(context, source, options, async (landing, warnings) => {
-    const listed = new Set<string>();
-    let nameless = 0;
-    // The next batch is read and parsed while this one is being committed.
-    let landed = Promise.resolve();
-    try {
-      for await (const batch of batches) {
-        for (const item of snapshotOf ? batch : []) {
-          const externalId = isArrival(item) ? item.record.externalId : item.externalId;
-          if (externalId === undefined) nameless++;
-          else listed.add(externalId);
-        }
-        await landed;
-        landed = landing.add(batch);
-        landed.catch(() => {});
-      }
-    } finally {
-      await landed;
-      await landing.finish();
-    }
-    if (!snapshotOf) return;
-    if (nameless === 0) await removeAbsent(context.store, landing, snapshotOf, listed);
-    else
-      warnings.push(
-        `The snapshot removed nothing: ${nameless} of its records had no readable id, so what is absent is not known.`,
-      );
+  const landing = landingOf(context, source, options);
+  return runLoad(context, landing, options.wait, (remarks) =>
+    deliver(
+      context.store,
+      landing,
+      typeof batches === "function" ? batches(remarks.warnings) : batches,
+      remarks,
+    ),
+  );
+}
+
+/** Lands a body of any format, whose records may be in envelopes or not. */
+export async function landBody(
+  context: Context,
+  source: string,
+  body: Body,
+  options: Omit<LoadOptions, "snapshotOf"> & NativeOptions & { snapshot?: boolean },
+): Promise<LoadReport> {
+  const reader = new NativeReader((await readConfig(context.store)).config, source, options);
+  const { type } = reader;
+  if (options.snapshot && !type)
+    throw new Problem("invalid_request", "type: a snapshot must say which type of records it lists.");
+  const snapshotOf = options.snapshot ? type : undefined;
+  return landRecords(context, source, (warnings) => readArrivals(body, reader, warnings), {
+    ...options,
+    type,
+    snapshotOf,
   });
 }
 
+/** A patch that a check would stop is refused: held for later, it would undo the patches in between. */
 export function patchRecord(
   context: Context,
   { source, externalId }: FacetRef,
   patch: JsonObject,
   options: LoadOptions = {},
 ): Promise<LoadReport> {
-  return runLoad(context, source, options, (landing) =>
-    landing.land(async (draft) => {
+  const { store } = context;
+  const landing = landingOf(context, source, options);
+  return runLoad(context, landing, options.wait, async (remarks) => {
+    await landing.land(async (draft) => {
       await draft.load([externalId]);
       const current = draft.get(externalId);
       if (!current || current.deleted) throw new Problem("not_found", "There is no such record to patch.");
       const item = patched(current, patch);
-      if (isArrival(item) && "edges" in patch) await landing.checkStrictEdges([item]);
+      if (!isArrival(item)) return [item];
+      if ("edges" in patch) await landing.checkStrictEdges([item]);
+      const inspection = new Inspection(store, (await readConfig(store)).config, {
+        ...landing.load,
+        patch: true,
+      });
+      await inspection.inspect([item]);
+      remarks.findings = (await inspection.conclude()).findings;
+      const stop = remarks.findings.find(({ action }) => action !== "warn");
+      if (stop)
+        throw new Problem("check_failed", `The patch fails the check ${stop.check}. ${stop.examples[0]}`);
       return [item];
-    }),
-  );
+    });
+    if (remarks.findings.length > 0) await landing.fail(remarks.findings);
+  });
 }
 
 export function deleteRecord(
@@ -159,11 +106,8 @@ export function deleteRecord(
   { source, externalId }: FacetRef,
   options: LoadOptions & { timestamp?: string; sequence?: number } = {},
 ): Promise<LoadReport> {
-  const tombstone = JSON.stringify({
-    externalId,
-    timestamp: options.timestamp,
-    sequence: options.sequence,
-    deleted: true,
-  });
-  return runLoad(context, source, options, (landing) => landing.add([arrive(0, tombstone)]));
+  const { timestamp, sequence } = options;
+  const tombstone = JSON.stringify({ externalId, timestamp, sequence, deleted: true });
+  const landing = landingOf(context, source, options);
+  return runLoad(context, landing, options.wait, () => landing.add([arrive(0, tombstone)]));
 }

@@ -1,14 +1,43 @@
+/** Loads, and the records that they set aside. A load's own document holds names and counts, never contents. */
+import { digest } from "../../core/digest.js";
+import type { ErrorCode } from "../../core/errors.js";
+import { type FacetRef, facetKey } from "../../core/facet.js";
+import type { Action } from "../checks/schema.js";
+import type { Documents } from "../store/store.js";
 import { Collection, descending } from "./collection.js";
+import { facetTerm } from "./terms.js";
 
-export interface LoadCounts {
-  accepted: number;
-  unchanged: number;
-  stale: number;
-  held: number;
-  quarantined: number;
-  rejected: number;
-  /** Facets that a snapshot tombstoned. */
-  removed: number;
+export const OUTCOMES = [
+  "accepted",
+  "unchanged",
+  "stale",
+  "held",
+  "quarantined",
+  "rejected",
+  "removed",
+] as const;
+/** `removed` are facets that a snapshot tombstoned. `held` counts the removals that wait, too. */
+export type LoadCounts = Record<(typeof OUTCOMES)[number], number>;
+
+/** `incomplete` was cut short. `releasing` and `reverting` end when the same call is made again. */
+export const LOAD_STATES = [
+  "landed",
+  "incomplete",
+  "held",
+  "releasing",
+  "discarded",
+  "reverting",
+  "reverted",
+] as const;
+export type LoadState = (typeof LOAD_STATES)[number];
+
+/** Stands for a check's name where it is the mapping that failed. */
+export const MAPPING = "mapping";
+
+export interface Failure {
+  check: string;
+  action: Action;
+  message: string;
 }
 
 export interface Load {
@@ -16,11 +45,91 @@ export interface Load {
   source: string;
   /** The name of the file that it came from, if the sender gave one. */
   file: string | null;
+  /** The type that the sender stated. */
+  type: string | null;
+  snapshot: boolean;
+  asOfMs: number | null;
   startedMs: number;
+  /** When its contents were the source's latest. What the source has said since then stays. */
+  takenMs: number;
+  state: LoadState;
   counts: LoadCounts;
+  rejections: Partial<Record<ErrorCode, number>>;
+  /** How many values were unusable or in doubt, by `field: cause`. */
+  doubts: Record<string, number>;
+  failures: Failure[];
+  /** Who released, discarded or reverted it. */
+  decided?: { by: string; atMs: number };
 }
 
-export const loads = new Collection<Load>("loads", ({ source, startedMs }) => ({
-  sort: descending(startedMs),
-  terms: [`source:${source}`],
+export const sourceTerm = (source: string): string => `source:${source}`;
+export const loadTerm = (loadId: string): string => `load:${loadId}`;
+export const landedTerm = (source: string): string => `landed:${source}`;
+export const heldTerm = (source: string): string => `held:${source}`;
+
+export function isHeld({ state }: Load): boolean {
+  return state === "held" || state === "releasing";
+}
+
+export function isWithdrawn({ state }: Load): boolean {
+  return state === "reverting" || state === "reverted";
+}
+
+function hasLanded({ state, counts: { accepted, unchanged, stale, removed } }: Load): boolean {
+  return state === "landed" && accepted + unchanged + stale + removed > 0;
+}
+
+export const loads = new Collection<Load>("loads", (load) => ({
+  sort: descending(load.startedMs),
+  terms: [
+    sourceTerm(load.source),
+    ...(hasLanded(load) ? [landedTerm(load.source)] : []),
+    ...(isHeld(load) ? [heldTerm(load.source)] : []),
+  ],
 }));
+
+/** Which of these loads have been reverted. */
+export async function withdrawnAmong(store: Documents, loadIds: string[]): Promise<Set<string>> {
+  const found = await loads.getMany(store, [...new Set(loadIds)]);
+  return new Set(found.flatMap((load) => (load && isWithdrawn(load.body) ? [load.key] : [])));
+}
+
+/** A record of a load that was held. It is kept whatever becomes of the load. */
+export interface HeldRecord extends FacetRef {
+  loadId: string;
+  index: number;
+  /** Null for a rejected one, whose id still keeps its facet from a snapshot's removals. */
+  raw: string | null;
+  /** Which check it failed, and how. */
+  cause?: string;
+}
+
+export const heldRecords = new Collection<HeldRecord>("heldRecords", (record) => ({
+  sort: String(record.index).padStart(12, "0"),
+  terms: [loadTerm(record.loadId), facetTerm(facetKey(record))],
+}));
+
+export interface Quarantined extends FacetRef {
+  loadId: string;
+  atMs: number;
+  check: string;
+  cause: string;
+  /** Null where the mapping failed: that record is its facet's current version, and a replay tries it again. */
+  raw: string | null;
+}
+
+export const quarantine = new Collection<Quarantined>("quarantine", (record) => ({
+  sort: descending(record.atMs),
+  terms: [sourceTerm(record.source), loadTerm(record.loadId), facetTerm(facetKey(record))],
+}));
+
+/** A facet has one entry for its mapping's fault, and one for each content that a check has stopped. */
+export function quarantineId(ref: FacetRef, hash = ""): string {
+  return digest(`${facetKey(ref)}\n${hash}`);
+}
+
+/** Counters, by source. The first two only rise. */
+export const recordsCounter = (outcome: string, source: string): string => `records:${outcome}:${source}`;
+export const failuresCounter = (check: string, source: string): string => `checkFailures:${check}:${source}`;
+export const heldLoadsCounter = (source: string): string => `heldLoads:${source}`;
+export const quarantineCounter = (source: string): string => `quarantine:${source}`;

@@ -1,13 +1,24 @@
 import { z } from "zod";
+import { ACTIONS } from "../checks/schema.js";
+import { LOAD_STATES } from "../state/loads.js";
 import { anyObject, anyValue, entityIdSchema, errorCode, time } from "./common.js";
+
+export const loadStateView = z.enum(LOAD_STATES);
+
+export const failureView = z.object({
+  check: z.string().meta({ description: "The check's name, or `mapping`." }),
+  action: z.enum(ACTIONS),
+  message: z.string(),
+});
 
 export const loadReportView = z
   .object({
     loadId: z.string(),
+    state: loadStateView,
     accepted: z.int(),
     unchanged: z.int(),
     stale: z.int().meta({ description: "Older than the current version, and kept as history." }),
-    held: z.int(),
+    held: z.int().meta({ description: "Records, and a snapshot's removals, that wait for a release." }),
     quarantined: z.int(),
     removed: z.int().meta({ description: "Facets that a snapshot tombstoned." }),
     rejectedCount: z.int(),
@@ -24,6 +35,7 @@ export const loadReportView = z
       .array(z.object({ index: z.int(), externalId: z.string(), kept: z.enum(["sent", "stored"]) }))
       .meta({ description: "Records that differ from a version with the same timestamp and sequence." }),
     unmapped: z.array(z.string()).meta({ description: "Record types that no entity type takes." }),
+    failures: z.array(failureView.extend({ examples: z.array(z.string()) })),
     warnings: z.array(z.string()),
     cursor: z.int().meta({ description: "Follow the change feed from here to see all that this load does." }),
     results: z.array(z.object({ externalId: z.string(), entityId: entityIdSchema.nullable() })).optional(),
@@ -44,6 +56,7 @@ export const versionView = z
     receivedAt: time,
     loadId: z.string(),
     current: z.boolean(),
+    withdrawn: z.boolean().optional().meta({ description: "Its load was reverted." }),
   })
   .meta({ id: "Version" });
 export type VersionView = z.infer<typeof versionView>;
@@ -53,7 +66,11 @@ export const facetView = versionView
     entityId: entityIdSchema.nullable(),
     entityType: z.string(),
     lastSeenAt: time,
-    parent: z.string().nullable().meta({ description: "For a part, the external id of its record." }),
+    parent: z
+      .string()
+      .nullable()
+      .meta({ description: "For a part or a child, the external id of its record." }),
+    fault: z.string().optional().meta({ description: "Why its mapping cannot read it." }),
   })
   .meta({ id: "Facet" });
 export type FacetView = z.infer<typeof facetView>;

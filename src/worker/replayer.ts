@@ -1,31 +1,23 @@
 /** Derives every facet again from its raw record, under the configuration in force. */
 import { isDeepStrictEqual } from "node:util";
 import type { Facet, Staging } from "../../core/facet.js";
+import { mappingFailure, reportFailure } from "../checks/failures.js";
 import type { Config } from "../config/schema.js";
 import { FacetDraft } from "../ingest/draft.js";
-import { landedRecord } from "../ingest/record.js";
-import { type StagedRecord, Stager } from "../ingest/staging.js";
-import { combine, pages } from "../state/collection.js";
+import { contentHash, landedRecord } from "../ingest/record.js";
+import { type StagedPart, Stager } from "../ingest/staging.js";
+import { combine, pages, tally } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
 import { allShards, announce, finish, readWork } from "../state/lanes.js";
-import type { Commit, Graph } from "../store/store.js";
+import type { Commit, Counters, Graph } from "../store/store.js";
 import type { Lane, LaneWorker } from "./lane.js";
 
-function agrees(facet: Facet | undefined, staging: Staging): boolean {
+function agrees(facet: Facet, staging: Staging): boolean {
   const stored: Staging = JSON.parse(JSON.stringify(staging));
   return (
-    facet !== undefined &&
+    facet.fault === staging.fault &&
     Object.entries(stored).every(([name, value]) => isDeepStrictEqual(facet[name as keyof Staging], value))
   );
-}
-
-/** A part whose id a record of its own holds is left out: what a source sent comes first. */
-function withoutTakenParts(draft: FacetDraft, externalId: string, staged: StagedRecord): StagedRecord {
-  const taken = draft.takenPart(staged, externalId);
-  if (!taken) return staged;
-  const parts = staged.parts.filter(({ record }) => record.externalId !== taken);
-  const staging = { ...staged.staging, parts: parts.map(({ record }) => record.externalId) };
-  return withoutTakenParts(draft, externalId, { staging, parts });
 }
 
 export async function restagingDifference(
@@ -35,19 +27,20 @@ export async function restagingDifference(
   externalIds: string[],
 ): Promise<Commit> {
   const draft = new FacetDraft(store, source);
-  const stager = new Stager(config, source);
   await draft.load(externalIds);
-  const records = externalIds
+  const facets = externalIds
     .flatMap((externalId) => draft.get(externalId) ?? [])
-    .filter(({ deleted, parent }) => !deleted && !parent)
-    .map((facet) => ({ facet, staged: stager.stage(landedRecord(facet.raw)) }));
-  await draft.load(records.flatMap(({ facet, staged }) => [...facet.parts, ...staged.staging.parts]));
-  for (const { facet, staged: wanted } of records) {
-    const staged = withoutTakenParts(draft, facet.externalId, wanted);
-    const unchanged =
-      agrees(facet, staged.staging) &&
-      staged.parts.every(({ record, staging }) => agrees(draft.get(record.externalId), staging));
-    if (!unchanged) draft.put(facet.externalId, facet, staged, facet.lastSeenMs);
+    .filter(({ deleted, parent }) => !deleted && !parent);
+  const wanted = await Stager.of(config, source).stageAll(facets.map(({ raw }) => landedRecord(raw)));
+  await draft.load(facets.flatMap(({ parts }, at) => [...parts, ...wanted[at].staging.parts]));
+  const partAgrees = ({ record, staging }: StagedPart): boolean => {
+    const part = draft.get(record.externalId);
+    return part?.hash === contentHash(record) && agrees(part, staging);
+  };
+  for (const [at, facet] of facets.entries()) {
+    const staged = draft.withoutTakenParts(wanted[at], facet.externalId);
+    if (!agrees(facet, staged.staging) || !staged.parts.every(partAgrees))
+      draft.put(facet.externalId, facet, staged, facet.lastSeenMs);
   }
   return draft.commit();
 }
@@ -70,13 +63,19 @@ export class Replayer implements LaneWorker {
     const entries = await readWork(store, await store.readCounters(), name, Infinity);
     if (entries.length === 0) return false;
     const { config } = await readConfig(store);
+    const faults: Counters = {};
     for await (const [source, externalIds] of facetsBySource(store)) {
-      await lane.commit(() => restagingDifference(store, config, source, externalIds));
+      let commit: Commit = {};
+      await lane.commit(async () => (commit = await restagingDifference(store, config, source, externalIds)));
+      tally(faults, source, commit.facets?.filter(({ fault }) => fault !== undefined).length ?? 0);
     }
+    const alerts = Object.entries(faults).flatMap(([source, count]) =>
+      count > 0 ? [reportFailure(mappingFailure(count), source)] : [],
+    );
     const rebuilds = allShards(config, await store.readCounters()).map((shard) =>
       announce(shard, { kind: "rebuild" }),
     );
-    await lane.commit(async () => combine(...rebuilds, finish(name, entries)));
+    await lane.commit(async () => combine(...rebuilds, ...alerts, finish(name, entries)));
     return true;
   }
 }

@@ -1,11 +1,11 @@
 /** What a shard holds in memory. It is built from the store alone, so losing it loses nothing. */
 
 import { setImmediate } from "node:timers/promises";
-import { type FacetKey, facetKey } from "../../core/facet.js";
+import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import { own } from "../../core/json.js";
 import { createResolver } from "../../resolvers/engine.js";
 import type { Cluster, Model, Resolution, Resolver } from "../../resolvers/resolver.js";
-import { type Config, type EntityConfig, matchingConfig } from "../config/schema.js";
+import { type Config, type EntityConfig, matchingConfig, referenceSources } from "../config/schema.js";
 import { pages } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
 import { type Decision, facetsOf } from "../state/decisions.js";
@@ -36,6 +36,7 @@ export class ShardState implements ShardRules {
   /** Undefined for unmapped records, which are never matched, and for a type that is no longer configured. */
   readonly resolver: Resolver | undefined;
   private readonly entityType: string;
+  private readonly references: Set<string>;
 
   private constructor(
     readonly shard: string,
@@ -46,6 +47,7 @@ export class ShardState implements ShardRules {
     model: Model | undefined,
   ) {
     this.entityType = typeOfShard(shard) ?? "";
+    this.references = referenceSources(config);
     this.config = own(config.entities, this.entityType);
     this.resolver = this.config && createResolver(matchingConfig(config, this.entityType), model);
   }
@@ -74,7 +76,7 @@ export class ShardState implements ShardRules {
       await setImmediate();
     }
     state.resolver?.rule(state.rulings.forEngine(state.entityType));
-    return { state, resolution: { ...(state.resolver?.resolve() ?? NOTHING), touched } };
+    return { state, resolution: { ...state.resolve(), touched } };
   }
 
   holds(key: FacetKey, facet: StoredFacet | undefined): facet is StoredFacet {
@@ -90,7 +92,7 @@ export class ShardState implements ShardRules {
     }
     for (const decision of decided) rulings.update(decision);
     if (decided.length > 0) resolver?.rule(rulings.forEngine(this.entityType));
-    const resolution = resolver?.resolve() ?? NOTHING;
+    const resolution = this.resolve();
     return {
       ...resolution,
       touched: new Set([
@@ -102,8 +104,30 @@ export class ShardState implements ShardRules {
   }
 
   clusterOf(key: FacetKey, facet: StoredFacet | undefined): Cluster | undefined {
-    if (this.shard !== UNMAPPED_SHARD) return this.resolver?.clusterOf(key);
-    return this.holds(key, facet) ? { members: [key], links: [] } : undefined;
+    const alone = this.shard === UNMAPPED_SHARD && this.holds(key, facet);
+    const cluster = alone ? { members: [key], links: [] } : this.resolver?.clusterOf(key);
+    return cluster && this.isEntity(cluster) ? cluster : undefined;
+  }
+
+  /** Reference sources only enrich, so a cluster of their facets alone is no entity. */
+  private isEntity({ members }: Cluster): boolean {
+    return this.references.size === 0 || members.some((key) => !this.references.has(facetRef(key).source));
+  }
+
+  /** A review with a side that is no entity has nothing to show a steward. */
+  private resolve(): Resolution {
+    const resolution = this.resolver?.resolve() ?? NOTHING;
+    if (this.references.size === 0) return resolution;
+    const moot = new Set(
+      resolution.reviews.filter(({ sides }) =>
+        sides.some(({ anchor }) => !this.clusterOf(anchor, undefined)),
+      ),
+    );
+    return {
+      touched: resolution.touched,
+      reviews: resolution.reviews.filter((review) => !moot.has(review)),
+      retractedReviews: [...resolution.retractedReviews, ...[...moot].map(({ id }) => id)],
+    };
   }
 
   overridesOn(keys: FacetKey[]): ReturnType<Rulings["overridesOn"]> {

@@ -1,13 +1,14 @@
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
-import { Problem } from "../../../core/errors.js";
 import { formatOfMediaType, MEDIA_TYPES } from "../../formats/format.js";
-import { readArrivals } from "../../ingest/intake.js";
 import { nameSchema, objectSchema, recordSchema, timestampMs, timestampSchema } from "../../ingest/record.js";
+import { eraseRecord } from "../../services/erasures.js";
 import { getFacet, listFacets, listVersions } from "../../services/facets.js";
-import { deleteRecord, landRecords, patchRecord } from "../../services/loads.js";
+import { deleteRecord, landBody, patchRecord } from "../../services/loads.js";
+import { erasureView } from "../../views/admin.js";
 import { facetRefSchema, flag, pageOf, pagingQuery } from "../../views/common.js";
 import { facetView, type LoadReport, loadReportView, versionView } from "../../views/loads.js";
+import { requireAccess } from "../access.js";
 import { streamBodies, withBody } from "../body.js";
 import { type App, acceptedOrDone, type Services, waitQuery, whileConnected } from "../route.js";
 
@@ -18,9 +19,13 @@ const sourceParams = z.object({ source: nameSchema });
 const response = acceptedOrDone(loadReportView);
 
 const loadQuery = waitQuery.extend({
-  type: nameSchema.optional().meta({ description: "The type of a table's records, and of a snapshot." }),
-  id: nameSchema.optional().meta({ description: "A table's key column; `id` by default." }),
-  timestamp: nameSchema.optional().meta({ description: "A table's last-changed column." }),
+  type: nameSchema
+    .optional()
+    .meta({ description: "The type of records with no envelope, and of a snapshot." }),
+  id: nameSchema.optional().meta({ description: "Their key: by default the mapping's, or else `id`." }),
+  timestamp: nameSchema
+    .optional()
+    .meta({ description: "Their last-changed time; by default the mapping's." }),
   delimiter: z.string().length(1).optional(),
   sheet: nameSchema.optional(),
   asOf: timestampSchema.optional().meta({ description: "Dates the undated records that changed." }),
@@ -30,7 +35,7 @@ const loadQuery = waitQuery.extend({
 
 const file = z.string().meta({ format: "binary" });
 const bodies = {
-  [MEDIA_TYPES.json]: z.union([recordSchema, z.array(recordSchema)]),
+  [MEDIA_TYPES.json]: z.union([recordSchema, z.array(recordSchema), objectSchema, z.array(objectSchema)]),
   [MEDIA_TYPES.ndjson]: file,
   [MEDIA_TYPES.csv]: file,
   [MEDIA_TYPES.xlsx]: file,
@@ -56,21 +61,11 @@ export async function recordRoutes(app: App, services: Services): Promise<void> 
       },
       (request, reply) => {
         const { query, params, headers } = request;
-        if (query.snapshot && !query.type)
-          throw new Problem("invalid_request", "type: a snapshot must say which type of records it lists.");
         const format = formatOfMediaType(headers["content-type"]);
+        const asOfMs = query.asOf ? timestampMs(query.asOf) : undefined;
         return withBody(request, async (bytes) => {
-          const report = await landRecords(
-            services,
-            params.source,
-            readArrivals({ ...query, ...format, bytes }),
-            {
-              file: query.file,
-              asOfMs: query.asOf ? timestampMs(query.asOf) : undefined,
-              snapshotOf: query.snapshot ? query.type : undefined,
-              wait: waiting(query, reply),
-            },
-          );
+          const options = { ...query, asOfMs, wait: waiting(query, reply) };
+          const report = await landBody(services, params.source, { ...query, ...format, bytes }, options);
           return answer(reply, report);
         });
       },
@@ -97,6 +92,7 @@ export async function recordRoutes(app: App, services: Services): Promise<void> 
   const deleteQuery = waitQuery.extend({
     timestamp: timestampSchema.optional(),
     sequence: z.coerce.number().int().optional(),
+    erase: flag.meta({ description: "Remove its data everywhere, and refuse it from now on. For admins." }),
   });
   app.delete(
     RECORD,
@@ -104,14 +100,20 @@ export async function recordRoutes(app: App, services: Services): Promise<void> 
       config: { access: "ingest" },
       schema: {
         tags,
-        summary: "Tombstone a record",
+        summary: "Tombstone a record, or erase it",
         params: facetRefSchema,
         querystring: deleteQuery,
-        response,
+        response: acceptedOrDone(z.union([loadReportView, erasureView.extend({ done: z.boolean() })])),
       },
     },
-    async ({ params, query }, reply) =>
-      answer(reply, await deleteRecord(services, params, { ...query, wait: waiting(query, reply) })),
+    async (request, reply) => {
+      const { params, query, key } = request;
+      const wait = waiting(query, reply);
+      if (!query.erase) return answer(reply, await deleteRecord(services, params, { ...query, wait }));
+      requireAccess(request, "admin");
+      const erasure = await eraseRecord(services, params, key.name, wait);
+      return reply.code(erasure.done ? 200 : 202).send(erasure);
+    },
   );
 
   app.get(

@@ -1,0 +1,91 @@
+/** Numbers and money, as a source writes them. */
+import { LRUCache } from "lru-cache";
+import { exactNumber, isNumber, isObject, type Json, own, textOf } from "../../core/json.js";
+import type { FieldValue, Locale } from "../../core/value.js";
+import { parseValue } from "../../resolvers/kinds/index.js";
+
+const DIGITS = /[.,]?\d(?:[\d.,]|[\s'’](?=\d{3}))*/;
+const MAY_BE_GROUPED = { number: /^[1-9]\d{0,2},\d{3}$/, money: /^[1-9]\d{0,2}[.,]\d{3}$/ };
+const WRITTEN_WITH = {
+  ".": /^(\d*|\d{1,3}([,\s'’]\d{2,3})*[,\s'’]\d{3})(\.\d*)?$/,
+  ",": /^(\d*|\d{1,3}([.\s'’]\d{3})+)(,\d*)?$/,
+};
+
+const currencies = new LRUCache<string, { symbol: string; decimals: number }>({
+  max: 300,
+  memoMethod(currency) {
+    const format = new Intl.NumberFormat("en", {
+      style: "currency",
+      currency,
+      currencyDisplay: "narrowSymbol",
+    });
+    const symbol = format.formatToParts(1).find(({ type }) => type === "currency")?.value ?? currency;
+    return { symbol, decimals: format.resolvedOptions().maximumFractionDigits ?? 2 };
+  },
+});
+
+/** The amount with a decimal point and no grouping, and what is wrong or doubtful about it. */
+function respell(kind: "number" | "money", amount: Json, { decimal }: Locale): [Json, string?] {
+  if (typeof amount !== "string" || isNumber(amount)) return [amount];
+  const digits = DIGITS.exec(amount)?.[0] ?? "";
+  if (!decimal) {
+    const doubt = "its separator could mark thousands or decimals: state the decimal";
+    return MAY_BE_GROUPED[kind].test(digits) ? [amount, doubt] : [amount];
+  }
+  if (!WRITTEN_WITH[decimal].test(digits)) return [null, `it is not written with the decimal "${decimal}"`];
+  const plain = digits.replace(decimal === "," ? /[^\d,]/g : /[^\d.]/g, "").replace(",", ".");
+  return [amount.replace(digits, plain)];
+}
+
+function settled(value: FieldValue, original: Json, problem: string | undefined): FieldValue {
+  if (value.key === null) return { sent: original, key: null, problem: problem ?? value.problem };
+  return { ...value, ...(value.sent !== original && { original }), ...(problem && { problem }) };
+}
+
+export function numberValue(sent: Json, locale: Locale): FieldValue {
+  const [amount, problem] = respell("number", sent, locale);
+  return settled(parseValue("number", amount, locale), sent, problem);
+}
+
+/** As whole units and a count of decimals. */
+function scaled(decimal: string): [bigint, number] {
+  const [whole, fraction = ""] = decimal.split(".");
+  return [BigInt(whole + fraction), fraction.length];
+}
+
+/** Exact, then rounded half away from zero. */
+function multiply(amount: string, rate: number, decimals: number): string {
+  const [[a, aDecimals], [b, bDecimals]] = [amount, parseValue("number", rate, {}).key ?? "0"].map(scaled);
+  const divisor = 10n ** BigInt(aDecimals + bDecimals);
+  const magnitude = ((a < 0n ? -a : a) * b * 10n ** BigInt(decimals) + divisor / 2n) / divisor;
+  return `${a < 0n ? "-" : ""}${magnitude}e-${decimals}`;
+}
+
+/** `$` or `kr` means the source's own currency, if that is how the currency is written. */
+function withOwnSymbol(text: Json, currency: string | undefined): Json {
+  if (!currency || typeof text !== "string" || isNumber(text)) return text;
+  const { symbol } = currencies.memo(currency);
+  return text.replace(/[^\d\s.,()+-]+/g, (mark) => (mark === symbol ? ` ${currency} ` : mark));
+}
+
+export function moneyValue(sent: Json, locale: Locale): FieldValue {
+  const [amount, doubt] = respell(
+    "money",
+    isObject(sent) ? (sent.amount ?? sent.value ?? null) : sent,
+    locale,
+  );
+  const spelled = isObject(sent) ? { ...sent, amount, value: null } : withOwnSymbol(amount, locale.currency);
+  const { key, problem } = parseValue("money", spelled, locale);
+  if (key === null) return { sent, key, problem: doubt ?? problem };
+  const [decimal, stated] = key.split(" ");
+  const currency = stated ?? locale.currency;
+  const { rates } = locale;
+  const rate = currency && currency !== rates?.to ? own(rates?.from, currency) : undefined;
+  if (rates && rate) {
+    const converted = exactNumber(multiply(decimal, rate, currencies.memo(rates.to).decimals));
+    const { key } = parseValue("money", { amount: converted, currency: rates.to }, locale);
+    return settled({ sent: textOf(key), key }, sent, doubt);
+  }
+  const unconverted = rates && currency !== rates.to ? "there is no rate for its currency" : undefined;
+  return settled({ sent, key: currency ? `${decimal} ${currency}` : decimal }, sent, doubt ?? unconverted);
+}
