@@ -13,7 +13,7 @@ const PAGE_SIZE = 50;
 /** Each call replaces the caller's claim. What they held, and have neither decided nor skipped, stays first. */
 export async function claimReviews(
   context: Context,
-  { limit, skip, session = "", ...filter }: ClaimRequest,
+  { limit, skip, first, session = "", ...filter }: ClaimRequest,
   key: KeyView,
 ): Promise<ClaimView> {
   const holder = `${key.id} ${session}`;
@@ -35,7 +35,8 @@ export async function claimReviews(
         if (!settled) items.push({ ...view, claimedBy: key.name });
       }
     };
-    consider(await findReviews(context, live.find((claim) => claim.holder === holder)?.reviews ?? []));
+    const before = live.find((claim) => claim.holder === holder)?.reviews ?? [];
+    consider(await findReviews(context, first ? [first, ...before] : before));
     for (let after: string | null | undefined; after !== null && items.length < limit; ) {
       const page = await readQueue(context, filter, { after, limit: PAGE_SIZE });
       consider(page.items);

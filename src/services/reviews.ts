@@ -2,10 +2,11 @@
 import { digest } from "../../core/digest.js";
 import type { Entity } from "../../core/entity.js";
 import { Problem } from "../../core/errors.js";
-import { facetRef } from "../../core/facet.js";
+import { facetKey, facetRef } from "../../core/facet.js";
 import { shardOfType, typeOfShard } from "../state/lanes.js";
 import { type Claim, claims, LIVE, reviews, type StoredReview } from "../state/reviews.js";
 import { readRulings } from "../state/rulings.js";
+import { facetTerm } from "../state/terms.js";
 import type { Document, Page, Paging } from "../store/store.js";
 import type { ReviewFilter, ReviewView } from "../views/stewardship.js";
 import type { Context } from "./context.js";
@@ -63,10 +64,16 @@ export function passes({ view, entities }: OpenReview, { type, source, reason }:
 /** One page of the queue. Its index serves one filter, so the caller applies `passes`. */
 export async function readQueue(
   context: Context,
-  { type, reason }: ReviewFilter,
+  { type, reason, entity }: ReviewFilter,
   paging: Paging,
 ): Promise<Page<OpenReview>> {
-  const term = reason ? `reason:${reason}` : type && `shard:${shardOfType(type)}`;
+  let term = reason ? `reason:${reason}` : type && `shard:${shardOfType(type)}`;
+  if (entity !== undefined) {
+    const [found] = await findEntities(context, [{ id: entity }]);
+    if (!found) throw new Problem("not_found", "entity: there is no such entity.");
+    // A review names each side by its least facet.
+    term = facetTerm(facetKey(found.facets[0]));
+  }
   const { items, next } = await reviews.list(context.store, { ...paging, term });
   return { items: await openReviews(context, items), next };
 }

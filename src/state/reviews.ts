@@ -1,6 +1,7 @@
 import type { EntityId } from "../../core/entity.js";
 import type { Review } from "../../core/review.js";
 import { Collection, descending } from "./collection.js";
+import { facetTerm } from "./terms.js";
 
 export interface StoredReview extends Review {
   shard: string;
@@ -28,5 +29,9 @@ export const LIVE = "live";
 
 export const reviews = new Collection<StoredReview>("reviews", (review) => ({
   sort: descending(Math.min(stake(review), 1e9) * 1e6),
-  terms: [`shard:${review.shard}`, `reason:${review.reason}`],
+  terms: [
+    `shard:${review.shard}`,
+    `reason:${review.reason}`,
+    ...review.sides.map(({ anchor }) => facetTerm(anchor)),
+  ],
 }));

@@ -48,12 +48,18 @@ export const reviewFilterSchema = z.strictObject({
   type: nameSchema.optional(),
   source: nameSchema.optional(),
   reason: z.enum(REVIEW_REASONS).optional(),
+  entity: entityIdSchema.optional(),
 });
 export type ReviewFilter = z.infer<typeof reviewFilterSchema>;
 
-export const claimRequestSchema = reviewFilterSchema.extend({
+export const claimRequestSchema = reviewFilterSchema.omit({ entity: true }).extend({
   limit: z.int().min(0).max(50).default(1).meta({ description: "0 gives back all that is held." }),
   skip: z.array(z.string().max(300)).max(LIMITS.pageSize).default([]),
+  first: z
+    .string()
+    .max(300)
+    .optional()
+    .meta({ description: "A review to take ahead of the rest, if it is free." }),
   session: nameSchema.optional().meta({ description: "Tells apart people or tabs that share a key." }),
 });
 export type ClaimRequest = z.infer<typeof claimRequestSchema>;

@@ -1,0 +1,52 @@
+import { type ReactElement, useState } from "react";
+import logo from "../logo.svg";
+import { count } from "../ui/format.js";
+import { useCell } from "./cell.js";
+import { isWaiting, outbox } from "./outbox.js";
+import { signIn } from "./session.js";
+
+export function SignIn({ refusal }: { refusal?: string }): ReactElement {
+  const [key, setKey] = useState("");
+  const waiting = useCell(outbox).filter(isWaiting).length;
+  return (
+    <main className="sign-in">
+      <form
+        className="card stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          signIn(key.trim());
+        }}
+      >
+        <img src={logo} alt="" width={36} height={36} />
+        <h1>Sign in to Onefold</h1>
+        {refusal && (
+          <p className="banner bad" role="alert">
+            {refusal}
+          </p>
+        )}
+        {waiting > 0 && (
+          <p className="banner warn">
+            {count(waiting, "decision")} kept in this browser will be sent once you sign in.
+          </p>
+        )}
+        <label className="field">
+          Your key
+          <input
+            type="password"
+            autoComplete="current-password"
+            required
+            value={key}
+            onChange={({ target }) => setKey(target.value)}
+          />
+        </label>
+        <button type="submit" className="primary">
+          Sign in
+        </button>
+        <p className="muted small">
+          An administrator makes a key for each steward with <code>onefold keys</code>. Its name signs your
+          decisions.
+        </p>
+      </form>
+    </main>
+  );
+}

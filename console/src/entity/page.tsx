@@ -1,0 +1,58 @@
+import { useQuery } from "@tanstack/react-query";
+import { Info } from "lucide-react";
+import type { ReactElement } from "react";
+import { api, byId, dataOf } from "../app/api.js";
+import { Badge, sourcesOf } from "../ui/bits.js";
+import { count, titleOf } from "../ui/format.js";
+import { Page, Tabs } from "../ui/page.js";
+import { Loaded } from "../ui/states.js";
+import { Edges } from "./edges.js";
+import { FacetList } from "./facets.js";
+import { Golden } from "./golden.js";
+import { withAllFacets } from "./members.js";
+import { Timeline } from "./timeline.js";
+import { WhyOne } from "./why.js";
+
+const VIEWS = [
+  { path: "", name: "Golden record", View: Golden },
+  { path: "facets", name: "Facets", View: FacetList },
+  { path: "why", name: "Why they are one", View: WhyOne },
+  { path: "graph", name: "Graph and edges", View: Edges },
+  { path: "timeline", name: "Timeline", View: Timeline },
+];
+
+export function EntityPage({ id, tab }: { id: string; tab?: string }): ReactElement {
+  const query = useQuery({
+    queryKey: ["entity", id],
+    queryFn: async () => withAllFacets(await dataOf(api.GET("/v1/entities/{id}", byId(id)))),
+  });
+  const { path, View } = VIEWS.find((view) => view.path === tab) ?? VIEWS[0];
+  return (
+    <Loaded query={query}>
+      {(entity) => (
+        <Page
+          title={titleOf(entity)}
+          note={
+            <>
+              <Badge>{entity.type}</Badge>
+              {entity.id} · {count(entity.facetCount, "facet")} from {sourcesOf(entity)}
+            </>
+          }
+        >
+          {entity.id !== id && (
+            <p className="banner accent">
+              <Info />
+              {id} has become part of {entity.id}, which is shown here.
+            </p>
+          )}
+          <Tabs
+            base={`/entities/${entity.id}`}
+            tabs={Object.fromEntries(VIEWS.map((view) => [view.path, view.name]))}
+            current={path}
+          />
+          <View entity={entity} />
+        </Page>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,130 @@
+import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { useSearchParams } from "wouter";
+
+/** State that lives in the address, so that a link carries it. */
+export function useParam(name: string): [string, (value: string) => void] {
+  const [params, setParams] = useSearchParams();
+  const set = (value: string): void => {
+    const next = new URLSearchParams(location.search);
+    if (value) next.set(name, value);
+    else next.delete(name);
+    setParams(next, { replace: true });
+  };
+  return [params.get(name) ?? "", set];
+}
+
+export function useSelection<Item>(): [Set<Item>, (item: Item) => void, (items: Item[]) => void] {
+  const [chosen, setChosen] = useState(new Set<Item>());
+  const toggle = (item: Item): void => {
+    const next = new Set(chosen);
+    if (!next.delete(item)) next.add(item);
+    setChosen(next);
+  };
+  return [chosen, toggle, (items) => setChosen(new Set(items))];
+}
+
+interface FilterProps {
+  name: string;
+  value: string;
+  onChange(value: string): void;
+  /** Each value with its words. The empty value stands for all. */
+  options: [string, string][];
+}
+
+export function Filter({ name, value, onChange, options }: FilterProps): ReactElement {
+  return (
+    <select aria-label={name} value={value} onChange={({ target }) => onChange(target.value)}>
+      {options.map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ))}
+      {!options.some(([option]) => option === value) && <option>{value}</option>}
+    </select>
+  );
+}
+
+export function namesOf(record: object | undefined): [string, string][] {
+  return Object.keys(record ?? {}).map((name) => [name, name]);
+}
+
+interface ConfirmProps {
+  title: string;
+  action: string;
+  /** With this, the dialog asks why, for the audit trail. */
+  withNote?: boolean;
+  onConfirm(note: string | undefined): void;
+  onClose(): void;
+  children: ReactNode;
+}
+
+export function Confirm({
+  title,
+  action,
+  withNote,
+  onConfirm,
+  onClose,
+  children,
+}: ConfirmProps): ReactElement {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [note, setNote] = useState("");
+  const heading = useId();
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-labelledby={heading} onClose={onClose}>
+      <form
+        className="stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          dialog.current?.close();
+          onConfirm(note.trim() || undefined);
+        }}
+      >
+        <h2 id={heading}>{title}</h2>
+        {children}
+        {withNote && (
+          <label className="field">
+            Why (optional)
+            <input value={note} maxLength={10_000} onChange={({ target }) => setNote(target.value)} />
+          </label>
+        )}
+        <div className="row end">
+          <button type="button" onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
+          <button type="submit" className="primary">
+            {action}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}
+
+interface AskProps extends Omit<ConfirmProps, "onClose"> {
+  /** What the button says, and what it is called where that alone would not tell it from its neighbours. */
+  button: ReactNode;
+  name?: string;
+  className?: string;
+  disabled?: boolean;
+}
+
+/** A button that asks before it acts. */
+export function Ask({ button, name, className, disabled, ...confirm }: AskProps): ReactElement {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button
+        type="button"
+        className={className}
+        aria-label={name}
+        title={name}
+        disabled={disabled}
+        onClick={() => setOpen(true)}
+      >
+        {button}
+      </button>
+      {isOpen && <Confirm {...confirm} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
