@@ -1,4 +1,5 @@
 /** For commands that work on a store directly, whether or not a server is running on it. */
+
 import { existsSync } from "node:fs";
 import { Problem } from "../core/errors.js";
 import { type BackendSettings, claimDataFolder, openStore } from "./backend.js";
@@ -6,6 +7,7 @@ import type { Logger } from "./log.js";
 import { openRuntime } from "./runtime.js";
 import { readConfig } from "./state/configs.js";
 import { ERASING, Progress, RESOLVING } from "./state/progress.js";
+import { refuseHalfRestored } from "./state/restoring.js";
 import type { Store } from "./store/store.js";
 
 /** Refuses a place where Onefold has never run, which is most likely the wrong one. */
@@ -16,6 +18,7 @@ export async function openExisting(settings: BackendSettings): Promise<Store> {
   const store = await openStore(settings, { blocking: true });
   try {
     await store.migrate();
+    await refuseHalfRestored(store);
     if ((await readConfig(store)).version === 0) throw missing;
     return store;
   } catch (error) {

@@ -6,6 +6,7 @@ import { DUTIES } from "./duties.js";
 import type { Logger } from "./log.js";
 import { setConfig } from "./services/config.js";
 import type { Context } from "./services/context.js";
+import { refuseHalfRestored } from "./state/restoring.js";
 import { startThread } from "./threads.js";
 import type { Crew } from "./worker/crew.js";
 import { engineThreadLimits } from "./worker/heap.js";
@@ -34,6 +35,7 @@ export async function openRuntime(
     const store = await openStore(settings, { blocking: false });
     stops.push(() => store.close());
     await store.migrate();
+    await refuseHalfRestored(store);
     const queue = openQueue(settings);
     stops.push(() => queue.close());
     const { upgraded } = await setConfig({ store, queue }, configText, "start-up");

@@ -15,6 +15,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   pull: async () => (await import("./pull.js")).pullCommand,
   export: async () => (await import("./export.js")).exportCommand,
   verify: async () => (await import("./verify.js")).verifyCommand,
+  backup: async () => (await import("./backup.js")).backupCommand,
+  restore: async () => (await import("./backup.js")).restoreCommand,
   keys: async () => (await import("./keys.js")).keysCommand,
 };
 

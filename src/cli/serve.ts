@@ -12,6 +12,7 @@ import { loadDemo } from "../services/demo.js";
 import { Keys } from "../services/keys.js";
 import { previewer } from "../services/preview.js";
 import { DEFAULT_PORT } from "./connection.js";
+import { dataOption } from "./options.js";
 
 interface ServeOptions {
   config?: string;
@@ -101,7 +102,7 @@ async function work({ shards }: { shards?: string }): Promise<void> {
 export const serveCommand = new Command("serve")
   .description("run the API, the console and the resolver")
   .option("--config <file>", "set this configuration; otherwise the stored one stays")
-  .option("--data <dir>", "the folder of the embedded store", "./data")
+  .addOption(dataOption())
   .option("--port <n>", "0 takes a free one", port, DEFAULT_PORT)
   .option("--host <host>", "the address to listen on", "127.0.0.1")
   .option("--no-worker", "leave resolving to `onefold worker`")

@@ -6,6 +6,7 @@ import { type BackendSettings, backendSettings } from "../backend.js";
 import { createLogger } from "../log.js";
 import { openExisting, workOffBacklog } from "../maintenance.js";
 import type { Store } from "../store/store.js";
+import { dataOption } from "./options.js";
 
 const ATTEMPTS = 3;
 
@@ -49,6 +50,6 @@ async function run({ data, repair }: { data: string; repair?: boolean }): Promis
 
 export const verifyCommand = new Command("verify")
   .description("compare the stored entities, edges and reviews with a rebuild from the raw records")
-  .option("--data <dir>", "the folder of the embedded store", "./data")
+  .addOption(dataOption())
   .option("--repair", "mend what differs")
   .action(run);

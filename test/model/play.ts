@@ -1,7 +1,8 @@
 /** Plays a history against the service, and compares it with the reference after each step. */
-import { LIMITS } from "../../resolvers/limits.js";
+
 import { expect } from "vitest";
 import { facetKey } from "../../core/facet.js";
+import { LIMITS } from "../../resolvers/limits.js";
 import { verify } from "../../src/audit/verify.js";
 import { parseConfig } from "../../src/config/parse.js";
 import { readArrivals } from "../../src/ingest/intake.js";
@@ -20,7 +21,12 @@ const PARSED = CONFIGS.map(parseConfig);
 const REFUSALS = ["contradiction", "invalid_decision", "not_found"];
 
 // So small that a handful of facets crosses them.
-Object.assign(LIMITS, { maxBlockSize: { strong: 4, paired: 3, weak: 2 }, windowSize: 1, maxNamesPerValue: 2, maxValuesPerColumn: 2 });
+Object.assign(LIMITS, {
+  maxBlockSize: { strong: 4, paired: 3, weak: 2 },
+  windowSize: 1,
+  maxNamesPerValue: 2,
+  maxValuesPerColumn: 2,
+});
 
 const among = (items, choice) => items[choice % items.length];
 

@@ -1,0 +1,61 @@
+import { Command } from "commander";
+import { Problem } from "../../core/errors.js";
+import { backendSettings, claimDataFolder, openStore } from "../backend.js";
+import { dump, type Item, streamsOf } from "../backup/dump.js";
+import { writeBackup } from "../backup/file.js";
+import { restore } from "../backup/restore.js";
+import { openExisting } from "../maintenance.js";
+import type { Store } from "../store/store.js";
+import { dataOption } from "./options.js";
+
+/** SQLite is read as of one moment. Neo4j cannot be, so a copy that overlapped a change is refused. */
+async function* steadyDump(store: Store): AsyncGenerator<Item[]> {
+  const before = await store.readCounters();
+  yield* dump(store, before);
+  const after = await store.readCounters();
+  if (
+    after.backlog !== before.backlog ||
+    streamsOf(after).some((stream) => after[`head:${stream}`] !== before[`head:${stream}`])
+  ) {
+    throw new Problem(
+      "unavailable",
+      "The data changed while it was being copied. Pause the senders, let the backlog reach 0, and try again.",
+    );
+  }
+}
+
+async function backUp(file: string, { data }: { data: string }): Promise<void> {
+  const settings = backendSettings(process.env, data);
+  await (await openExisting(settings)).close();
+  const store = await openStore(settings, { blocking: true, snapshot: true });
+  await writeBackup(file, steadyDump(store)).finally(() => store.close());
+  console.log(
+    `Wrote ${file}. It holds every record and the webhooks' secrets: keep it as safe as the store.`,
+  );
+}
+
+async function restoreFrom(file: string, { data }: { data: string }): Promise<void> {
+  const settings = backendSettings(process.env, data);
+  const release = claimDataFolder(settings);
+  const store = await openStore(settings, { blocking: true });
+  try {
+    await store.migrate();
+    await restore(store, file);
+  } finally {
+    await store.close();
+    release();
+  }
+  console.log(`Restored ${file} into ${settings.kind === "sqlite" ? settings.dataDir : "Neo4j"}.`);
+}
+
+export const backupCommand = new Command("backup")
+  .description("copy everything to a file that either back end can restore")
+  .argument("<file>")
+  .addOption(dataOption())
+  .action(backUp);
+
+export const restoreCommand = new Command("restore")
+  .description("fill an empty store from a backup")
+  .argument("<file>")
+  .addOption(dataOption())
+  .action(restoreFrom);
