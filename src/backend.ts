@@ -8,7 +8,7 @@ import type { Queue } from "./queue/queue.js";
 import type { Neo4jSettings } from "./store/neo4j/connection.js";
 import { claimFolder } from "./store/sqlite/locks.js";
 import { openSqliteStore } from "./store/sqlite/store.js";
-import type { Store } from "./store/store.js";
+import type { Store, StoreOptions } from "./store/store.js";
 
 /** Plain data, so that it can be handed to a thread. It holds passwords: never log it. */
 export type BackendSettings =
@@ -45,12 +45,9 @@ function checkUrl(name: string, value: string, shape: RegExp, example: string): 
   throw new Problem("invalid_config", `${name} must be a URL such as ${example}.`);
 }
 
-/** `blocking` lets a commit hold up the calling thread. Call `migrate` before anything else. */
-export async function openStore(
-  settings: BackendSettings,
-  { blocking }: { blocking: boolean },
-): Promise<Store> {
-  if (settings.kind === "sqlite") return openSqliteStore(settings.dataDir, blocking);
+/** Call `migrate` before anything else. */
+export async function openStore(settings: BackendSettings, options: StoreOptions): Promise<Store> {
+  if (settings.kind === "sqlite") return openSqliteStore(settings.dataDir, options);
   const { openNeo4jStore } = await import("./store/neo4j/store.js");
   return openNeo4jStore(settings.neo4j);
 }

@@ -12,6 +12,8 @@ export interface Candidate {
   /** Its place among its facet's values for the field. */
   position: number;
   sent: Json;
+  /** What the source wrote, where its mapping changed that. */
+  original?: Json;
   /** As the golden record would show it; undefined if it cannot be shown. */
   value: Json | undefined;
   /** Equal for spellings of one value; null if it could not be parsed. */

@@ -1,5 +1,5 @@
 /** Finds the programs that the services need: on PATH, else installed from Debian or conda-forge. */
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { outputOf, run } from "../run.mjs";
@@ -7,10 +7,21 @@ import { NEO4J_VERSION } from "./settings.mjs";
 
 const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "onefold");
 
+const isRoot = process.getuid?.() === 0;
+
 const PROGRAMS = {
   java: { needs: "Java 17 or later", major: 17, debian: "default-jre-headless", conda: "openjdk=21" },
   mvn: { needs: "Maven 3", major: 3, debian: "maven", conda: "maven" },
   "redis-server": { needs: "Redis 6 or later", major: 6, debian: "redis-server", conda: "redis-server" },
+  // The tests run it as an unprivileged user, who could not read root's cache.
+  postgres: {
+    needs: "PostgreSQL 13 or later",
+    major: 13,
+    debian: "postgresql",
+    conda: isRoot ? undefined : "postgresql",
+  },
+  promtool: { needs: "Prometheus's promtool", major: 2, debian: "prometheus", conda: "prometheus" },
+  chromium: { needs: "Chromium 123 or later", major: 123, debian: "chromium", conda: undefined },
 };
 
 /** @typedef {keyof typeof PROGRAMS} Program */
@@ -20,7 +31,9 @@ const PROGRAMS = {
  * @param {string} path
  */
 function suits(name, path) {
-  const major = outputOf(path, ["--version"])?.match(/(?:openjdk |java |Maven |v=)(\d+)/)?.[1];
+  const major = outputOf(path, ["--version"])?.match(
+    /(?:openjdk |java |Maven |v=|PostgreSQL\) |promtool, version |Chromium )(\d+)/,
+  )?.[1];
   return Number(major) >= PROGRAMS[name].major;
 }
 
@@ -29,7 +42,7 @@ function suits(name, path) {
  * @param {Program} name
  */
 function installFromDebian(name) {
-  const elevate = process.getuid?.() === 0 ? [] : ["sudo", "-n"];
+  const elevate = isRoot ? [] : ["sudo", "-n"];
   const [program, ...apt] = [...elevate, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
   if (outputOf(program, [...apt, "--version"]) === undefined) return;
   run(program, [...apt, "update", "-qq"]);
@@ -39,9 +52,20 @@ function installFromDebian(name) {
 /** @param {Program} name */
 function installFromCondaForge(name) {
   const conda = ["micromamba", "mamba", "conda"].find((program) => outputOf(program, ["--version"]));
-  if (!conda) return;
+  if (!conda || !PROGRAMS[name].conda) return;
   const channel = ["--override-channels", "--channel", "conda-forge"];
   run(conda, ["create", "--yes", "--quiet", "--prefix", join(cache, name), ...channel, PROGRAMS[name].conda]);
+}
+
+/**
+ * Debian keeps PostgreSQL's programs off PATH.
+ * @param {Program} name
+ */
+function postgresPaths(name) {
+  const folder = "/usr/lib/postgresql";
+  return name === "postgres" && existsSync(folder)
+    ? readdirSync(folder).map((version) => join(folder, version, "bin", name))
+    : [];
 }
 
 /**
@@ -49,7 +73,8 @@ function installFromCondaForge(name) {
  * @param {Program} name
  */
 export function program(name) {
-  const find = () => [name, join(cache, name, "bin", name)].find((path) => suits(name, path));
+  const find = () =>
+    [name, join(cache, name, "bin", name), ...postgresPaths(name)].find((path) => suits(name, path));
   let found = find();
   // conda-forge comes first: it changes nothing outside the cache, while Debian's Redis starts a server.
   for (const install of [installFromCondaForge, installFromDebian]) {
@@ -63,9 +88,7 @@ export function program(name) {
   }
   if (found) return found;
   const { needs, debian } = PROGRAMS[name];
-  throw new Error(
-    `Install ${needs} and put ${name} on PATH (on Debian: apt install ${debian}), or start Docker.`,
-  );
+  throw new Error(`Install ${needs} and put ${name} on PATH (on Debian: apt install ${debian}).`);
 }
 
 /** The class path of Neo4j, which is fetched from Maven Central once for all checkouts. */

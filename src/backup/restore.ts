@@ -10,16 +10,18 @@ import { readBackup } from "./file.js";
 
 const BATCH_ITEMS = 2000;
 
+type Restored = "facets" | "entities" | "edges" | "documents" | "appends" | "counters";
+
 /** `heads` holds each stream's last position so far. */
 function commitOf(items: Item[], heads: Counters): Commit {
-  const commit = {
+  const commit: Required<Pick<Commit, Restored>> = {
     facets: [],
     entities: [],
     edges: [],
     documents: [],
     appends: [],
     counters: {},
-  } satisfies Commit as Required<Commit>;
+  };
   for (const item of items) {
     if ("facet" in item) commit.facets.push(item.facet);
     else if ("entity" in item)

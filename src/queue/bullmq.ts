@@ -1,7 +1,4 @@
-/**
- * The queue of the production back end: a BullMQ queue per lane. Every worker also drains its lanes
- * on a timer, so work goes on, a little later, while Redis is away or after it has lost its jobs.
- */
+/** The queue of the production back end: a BullMQ queue per lane. It outlasts Redis going away or losing its jobs. */
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { createRequire } from "node:module";
@@ -32,7 +29,6 @@ interface Reply {
   problem?: ProblemData;
 }
 
-const POLL_MS = 2000;
 const RECONNECT_MS = 250;
 const REDIS_TIMEOUT_MS = 3000;
 const CONCURRENT_JOBS = 16;
@@ -64,7 +60,6 @@ export class BullQueue implements Queue {
   /** Lanes with a wake-up on its way to Redis, and whether another must follow it. */
   private readonly waking = new Map<string, boolean>();
   private readonly underWay = new Set<Promise<unknown>>();
-  private readonly poll = setInterval(() => this.wakeOwnLanes(), POLL_MS);
   private fault = "it does not answer";
 
   constructor(private readonly settings: RedisSettings) {
@@ -78,7 +73,10 @@ export class BullQueue implements Queue {
   }
 
   wake(lane: string): void {
-    this.local.wake(lane);
+    if (this.local.serves(lane)) {
+      this.local.wake(lane);
+      return;
+    }
     const onItsWay = this.waking.has(lane);
     this.waking.set(lane, onItsWay);
     if (!onItsWay) this.track(this.sendWakeUps(lane));
@@ -100,6 +98,14 @@ export class BullQueue implements Queue {
     this.workers.set(lane, worker.on("error", ignore));
   }
 
+  async leave(lane: string): Promise<void> {
+    const worker = this.workers.get(lane);
+    this.workers.delete(lane);
+    await worker?.pause(true);
+    await this.local.leave(lane);
+    await this.withRedis(async () => worker?.close(true)).catch(ignore);
+  }
+
   async ping(): Promise<void> {
     await this.withRedis(async (signal) => {
       await ready(this.redis, signal);
@@ -108,7 +114,6 @@ export class BullQueue implements Queue {
   }
 
   async close(): Promise<void> {
-    clearInterval(this.poll);
     await Promise.all([...this.workers.values()].map((worker) => worker.pause(true)));
     await this.local.close();
     // What is left only talks to Redis, which may be away.
@@ -154,10 +159,6 @@ export class BullQueue implements Queue {
     this.underWay.add(work);
     work.finally(() => this.underWay.delete(work)).catch(ignore);
     return work;
-  }
-
-  private wakeOwnLanes(): void {
-    for (const lane of this.workers.keys()) this.local.wake(lane);
   }
 
   private async sendWakeUps(lane: string): Promise<void> {

@@ -35,6 +35,11 @@ export class InProcessQueue implements Queue {
     lane.wake();
   }
 
+  async leave(name: string): Promise<void> {
+    await this.lanes.get(name)?.close();
+    this.lanes.delete(name);
+  }
+
   async ping(): Promise<void> {}
 
   async close(): Promise<void> {

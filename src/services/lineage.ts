@@ -1,4 +1,5 @@
 /** Why each golden value won, and what it beat. */
+
 import { digest } from "../../core/digest.js";
 import type { Entity } from "../../core/entity.js";
 import { type Facet, facetKey } from "../../core/facet.js";
@@ -7,6 +8,7 @@ import type { Candidate } from "../../survivorship/candidate.js";
 import type { Survival } from "../../survivorship/golden.js";
 import { LIMITS } from "../limits.js";
 import { readConfig } from "../state/configs.js";
+import { loads } from "../state/loads.js";
 import { readRulings } from "../state/rulings.js";
 import type { LineageView, OriginView } from "../views/entities.js";
 import { survivalsOf } from "../worker/content.js";
@@ -25,24 +27,31 @@ export async function lineageOf(context: Context, entity: Entity): Promise<Linea
   const { rulings } = await readRulings(context.store);
   const facets = await liveFacets(context, entity);
   const byKey = new Map<string, Facet>(facets.map((facet) => [facetKey(facet), facet]));
+  const loadIds = [...new Set(facets.map(({ loadId }) => loadId))];
+  const files = new Map(
+    (await loads.getMany(context.store, loadIds)).map((load, at) => [loadIds[at], load?.body.file]),
+  );
   const origins = (candidates: Candidate[]): OriginView[] =>
-    candidates.slice(0, LIMITS.pageSize).flatMap(({ facet: key, value = null, sent, problem }) => {
-      const facet = byKey.get(key);
-      if (!facet) return [];
-      const { source, externalId, timestampMs, lastSeenMs, loadId } = facet;
-      return [
-        {
-          value,
-          sent,
-          source,
-          externalId,
-          timestamp: isoTime(timestampMs),
-          lastSeenAt: isoTime(lastSeenMs),
-          loadId,
-          problem,
-        },
-      ];
-    });
+    candidates
+      .slice(0, LIMITS.pageSize)
+      .flatMap(({ facet: key, value = null, sent, original = sent, problem }) => {
+        const facet = byKey.get(key);
+        if (!facet) return [];
+        const { source, externalId, timestampMs, lastSeenMs, loadId } = facet;
+        return [
+          {
+            value,
+            sent: original,
+            source,
+            externalId,
+            timestamp: isoTime(timestampMs),
+            lastSeenAt: isoTime(lastSeenMs),
+            loadId,
+            file: files.get(loadId) ?? null,
+            problem,
+          },
+        ];
+      });
   const describe = ({
     value = null,
     rule,

@@ -69,6 +69,8 @@ export interface Commit {
   expect?: (DocumentRef & { version: number })[];
   /** Each must be one revision past the stored facet, or revision 1 if there is none. */
   facets?: Facet[];
+  /** The facets are new to this store, whatever their revisions. */
+  restoresFacets?: true;
   /** Sets `lastSeenMs` and leaves the revision. */
   seen?: { keys: FacetKey[]; atMs: number };
   /** Removes facets outright, with their memberships. */
@@ -116,7 +118,7 @@ export interface Graph {
   findFacets(terms: string[], limit: number): Promise<{ term: string; key: FacetKey }[]>;
   /** In the order asked. */
   getEntities(ids: EntityId[]): Promise<(Entity | undefined)[]>;
-  /** By ascending id: those that hold every one of `terms`, among `terms` or `identifiers`. */
+  /** By ascending id, with an id's number as `after`: those that hold every one of `terms`, among `terms` or `identifiers`. */
   listEntities(query: Paging & { type?: string; shard?: string; terms?: string[] }): Promise<Page<Entity>>;
   /** Every entity that holds one of these among its `identifiers`, once per term held. */
   findEntities(identifiers: string[]): Promise<TermHolder[]>;
@@ -128,9 +130,18 @@ export interface Documents {
   /** In the order asked. */
   getDocuments(collection: string, keys: string[]): Promise<(Document | undefined)[]>;
   listDocuments(query: Paging & { collection: string; term?: string }): Promise<Page<Document>>;
+  /** The names of those that hold a document. */
+  listCollections(): Promise<string[]>;
   /** All counters as of one moment. One that is absent is 0. */
   readCounters(): Promise<Counters>;
   readStream(query: { stream: string; after: number; limit: number; term?: string }): Promise<StreamEntry[]>;
+}
+
+export interface StoreOptions {
+  /** Lets a commit hold up the calling thread, where it would otherwise go to a thread of its own. */
+  blocking: boolean;
+  /** For a reader only: on SQLite, every read sees the moment of the first. */
+  snapshot?: boolean;
 }
 
 export interface Store extends Graph, Documents {

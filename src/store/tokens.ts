@@ -5,9 +5,9 @@ import type { Entity } from "../../core/entity.js";
 import { storable } from "./encoding.js";
 import type { EdgeSelector } from "./store.js";
 
-/** The token of a value that is not a digest already. */
+/** The token of a value that is not a digest already. Its first line keeps it apart from every term. */
 export function token(kind: string, value: string): string {
-  return digest(`${kind}\n${storable(value)}`);
+  return digest(`store\n${kind}\n${storable(value)}`);
 }
 
 export function identifierToken(term: string): string {

@@ -57,6 +57,7 @@ const originView = z
     timestamp: time.nullable(),
     lastSeenAt: time,
     loadId: z.string(),
+    file: z.string().nullable(),
     problem: z.string().optional(),
   })
   .meta({ id: "Origin" });

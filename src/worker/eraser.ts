@@ -1,5 +1,7 @@
 /** Removes erased records' traces, but only once the shards and the binder can make no more of them. */
+import { facetRef } from "../../core/facet.js";
 import { tracesOf } from "../erasure/traces.js";
+import { eraseFromLoads } from "../sources/erasure.js";
 import { combine } from "../state/collection.js";
 import { finish, readWork, type Work } from "../state/lanes.js";
 import { Progress, RESOLVING } from "../state/progress.js";
@@ -27,6 +29,7 @@ export class Eraser implements LaneWorker {
     if (!(await tombstones.reached(PATIENCE_MS))) return false;
     this.batch = undefined;
     const keys = entries.flatMap(({ body }) => (body.kind === "erase" ? [body.key] : []));
+    for (const key of keys) await lane.commit(() => eraseFromLoads(store, facetRef(key)));
     // One commit for all of them, since the store then rewrites its files to leave nothing behind.
     await lane.commit(async () => combine(await tracesOf(store, keys), finish(name, entries)));
     return true;

@@ -23,12 +23,24 @@ export function survivals(
     for (const [name, values] of fields) {
       const kind = own(config.fields, name)?.kind;
       values.forEach((staged, position) => {
-        const { sent, key, problem } = staged;
+        const { sent, original, key, problem } = staged;
         const value = kind ? goldenValue(kind, staged) : sent;
         const quality = kind ? valueQuality(kind, staged) : 1;
         candidates
           .get(name)
-          ?.push({ facet, source, timestampMs, completeness, position, sent, value, key, quality, problem });
+          ?.push({
+            facet,
+            source,
+            timestampMs,
+            completeness,
+            position,
+            sent,
+            original,
+            value,
+            key,
+            quality,
+            problem,
+          });
       });
     }
   }

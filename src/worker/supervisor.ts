@@ -2,11 +2,8 @@
  * Keeps the lanes that this process owns drained. The queue only makes it prompt: each tick looks at
  * the logs themselves, so a lost wake-up costs a second.
  */
-
 import type { Logger } from "../log.js";
-import { backoffMs } from "../outbound/backoff.js";
 import type { Queue } from "../queue/queue.js";
-import { rerunner } from "../rerun.js";
 import { readConfig } from "../state/configs.js";
 import { allShards, EDGES_LANE, ERASURE_LANE, hasWork, REPLAY_LANE, typeOfShard } from "../state/lanes.js";
 import type { Store } from "../store/store.js";
@@ -16,7 +13,6 @@ import { Leases } from "./leases.js";
 import type { Question } from "./questions.js";
 
 const TICK_MS = 1000;
-const MAX_RETRY_MS = 10_000;
 
 export interface SupervisorOptions {
   store: Store;
@@ -31,68 +27,59 @@ export interface SupervisorOptions {
 
 export class Supervisor {
   private readonly leases: Leases;
-  private readonly served = new Map<string, { drain: () => Promise<void>; stop: () => Promise<void> }>();
-  /** Lanes to be drained whatever their logs say: newly taken, or after a failure. */
-  private readonly unsettled = new Set<string>();
-  private readonly tick = rerunner(() =>
-    this.supervise().catch((err) => this.options.log.warn({ err }, "cannot check for work")),
-  );
+  /** By lane: aborts when this worker is to leave it. */
+  private readonly served = new Map<string, AbortController>();
+  private ticking: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private stopping = false;
 
   constructor(private readonly options: SupervisorOptions) {
     this.leases = new Leases(options.store, options.alone);
   }
 
   async start(): Promise<void> {
-    this.timer = setInterval(this.tick, TICK_MS);
+    this.timer = setInterval(() => this.tick(), TICK_MS);
     await this.tick();
   }
 
-  /** For work that one of this worker's lanes has left for another. */
+  /** For work that one of this worker's lanes has left for another, which may be new. */
   wake(lane: string): void {
-    const served = this.served.get(lane);
-    if (served) void served.drain();
-    else {
-      this.options.queue.wake(lane);
-      void this.tick();
-    }
+    this.options.queue.wake(lane);
+    if (this.options.alone && this.timer && !this.served.has(lane)) void this.tick();
   }
 
   /** Finishes the batches under way. What is still logged waits for the next worker. */
   async stop(): Promise<void> {
-    this.stopping = true;
     clearInterval(this.timer);
-    await this.tick();
-    await Promise.all([...this.served.values()].map(({ stop }) => stop()));
+    this.timer = undefined;
+    await this.ticking;
+    await Promise.all([...this.served.keys()].map((lane) => this.leave(lane)));
     await this.leases.surrender().catch((err) => this.options.log.warn({ err }, "cannot hand over"));
   }
 
+  private tick(): Promise<void> {
+    this.ticking ??= this.supervise()
+      .catch((err) => this.options.log.warn({ err }, "cannot check for work"))
+      .finally(() => {
+        this.ticking = undefined;
+      });
+    return this.ticking;
+  }
+
   private async supervise(): Promise<void> {
-    if (this.stopping) return;
-    const { store, crew, duties, entityTypes } = this.options;
+    const { store, queue, duties, entityTypes } = this.options;
     const counters = await store.readCounters();
     const shards = allShards((await readConfig(store)).config, counters).filter((shard) => {
       const type = typeOfShard(shard);
       return type === null || (entityTypes?.includes(type) ?? true);
     });
-    await this.leases.renew([
-      REPLAY_LANE,
-      ...shards,
-      EDGES_LANE,
-      ERASURE_LANE,
-      ...duties.map(({ lane }) => lane),
-    ]);
-    for (const [lane, { stop }] of this.served) {
-      if (this.leases.epochs.has(lane)) continue;
-      this.served.delete(lane);
-      void Promise.allSettled([stop(), crew.release(lane)]);
+    const dutyLanes = duties.map(({ lane }) => lane);
+    await this.leases.renew([REPLAY_LANE, ...shards, EDGES_LANE, ERASURE_LANE, ...dutyLanes]);
+    for (const [lane, { signal }] of this.served) {
+      if (!this.leases.epochs.has(lane) && !signal.aborted) void this.leave(lane);
     }
     for (const lane of this.leases.epochs.keys()) {
       if (!this.served.has(lane)) this.serve(lane);
-      const due =
-        this.unsettled.delete(lane) || hasWork(counters, lane) || duties.some((duty) => duty.lane === lane);
-      if (due) this.wake(lane);
+      else if (hasWork(counters, lane) || dutyLanes.includes(lane)) queue.wake(lane);
     }
   }
 
@@ -100,32 +87,25 @@ export class Supervisor {
     const { store, queue, crew, log, duties } = this.options;
     const lease = new AbortController();
     const { signal } = lease;
-    const duty = duties.find((other) => other.lane === lane)?.start({ store, queue, log, signal });
-    const work = async (): Promise<void> => {
-      if (duty) return signal.aborted ? undefined : duty();
+    const steps = async (): Promise<void> => {
       while (!signal.aborted && (await crew.step(lane, this.leases.epochs.get(lane) ?? 0)));
     };
-    let failures = 0;
-    let retryAtMs = 0;
-    const drain = rerunner(async () => {
-      try {
-        // A shard that failed loads itself anew, which is too much work to repeat at every wake-up.
-        if (performance.now() >= retryAtMs) {
-          await work();
-          failures = 0;
-        }
-      } catch (err) {
-        if (!signal.aborted) log.error({ err, lane }, "a batch failed, and will be tried again");
-        retryAtMs = performance.now() + backoffMs(++failures, TICK_MS / 2, MAX_RETRY_MS);
-      }
-      if (failures > 0) this.unsettled.add(lane);
+    const work = duties.find((duty) => duty.lane === lane)?.start({ store, queue, log, signal }) ?? steps;
+    this.served.set(lane, lease);
+    queue.serve(lane, {
+      drain: () =>
+        work().catch((err) => {
+          if (!signal.aborted) log.error({ err, lane }, "a batch failed, and will be tried again");
+          throw err;
+        }),
+      answer: (question) => crew.answer(lane, question as Question),
     });
-    queue.serve(lane, { drain, answer: (question) => crew.answer(lane, question as Question) });
-    const stop = async (): Promise<void> => {
-      lease.abort();
-      await drain();
-    };
-    this.served.set(lane, { drain, stop });
-    this.unsettled.add(lane);
+  }
+
+  private async leave(lane: string): Promise<void> {
+    this.served.get(lane)?.abort();
+    await this.options.queue.leave(lane);
+    await this.options.crew.release(lane).catch(() => {});
+    this.served.delete(lane);
   }
 }

@@ -20,12 +20,6 @@ async function deployment(backend) {
   return { settings, worker, api: settings.kind === "sqlite" ? worker : open(settings) };
 }
 
-/** With the worker's timer stopped, only a wake-up can start a drain. */
-function withoutPolling() {
-  vi.useFakeTimers({ toFake: ["setInterval"] });
-  onTestFinished(() => void vi.useRealTimers());
-}
-
 /** Each drain lasts until the test ends it. */
 function heldHandler() {
   const drains = [];
@@ -40,16 +34,10 @@ function heldHandler() {
   return { drains, letGo, drain, answer: async (question) => ({ echo: question }) };
 }
 
-/** `vi.waitFor` and `expect.poll` would advance the stopped timer. */
-async function until(isSo) {
-  const deadline = Date.now() + TIMEOUT_MS;
-  while (!isSo() && Date.now() < deadline) await new Promise((resolve) => setTimeout(resolve, 5));
-  expect(isSo()).toBe(true);
-}
+const until = (isSo) => expect.poll(isSo).toBe(true);
 
 describe.each(backends)("the queue of $name", (backend) => {
   test("drains once at a time, and again after wake-ups that came meanwhile", async () => {
-    withoutPolling();
     const { api, worker } = await deployment(backend);
     const handler = heldHandler();
     worker.serve("a", handler);
@@ -62,7 +50,6 @@ describe.each(backends)("the queue of $name", (backend) => {
   });
 
   test("tries a failed drain again", async () => {
-    withoutPolling();
     const { worker } = await deployment(backend);
     const handler = heldHandler();
     worker.serve("a", handler);
@@ -107,6 +94,15 @@ describe.each(backends)("the queue of $name", (backend) => {
 });
 
 describe("BullMQ", () => {
+  test("puts questions to a lane's new worker once the old one has left it", async () => {
+    const { api, worker, settings } = await deployment(neo4jBackend);
+    worker.serve("a", { drain: async () => {}, answer: async () => "old" });
+    expect(await api.ask("a", 0, TIMEOUT_MS)).toBe("old");
+    await worker.leave("a");
+    open(settings).serve("a", { drain: async () => {}, answer: async () => "new" });
+    for (const asker of [api, worker, api]) expect(await asker.ask("a", 0, TIMEOUT_MS)).toBe("new");
+  });
+
   test("keeps draining while Redis is away, and answers again once it is back empty", async () => {
     const { api, worker } = await deployment(neo4jBackend);
     const drain = vi.fn(async () => {});
@@ -116,6 +112,7 @@ describe("BullMQ", () => {
     await services.kill("redis");
     drain.mockClear();
     api.wake("a");
+    worker.wake("a");
     await expect(api.ping()).rejects.toMatchObject({ code: "unavailable" });
     await expect(api.ask("a", 2, 500)).rejects.toMatchObject({ code: "unavailable" });
     expect(await worker.ask("a", 3, TIMEOUT_MS)).toBe(3);

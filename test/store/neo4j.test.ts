@@ -25,6 +25,8 @@ describe("the plan", () => {
     expect(found).toEqual({
       // It reads every counter.
       readCounters: ["NodeIndexScan"],
+      // Only a backup runs it.
+      listCollections: ["NodeByLabelScan"],
       // These two merge inputs of a bounded size.
       searchEntities: ["Top"],
       listEdges: ["Top"],

@@ -28,14 +28,15 @@ export function commitInput(commit: Commit) {
   };
 }
 
-function facetInput({ facets = [], seen, deleteFacets = [] }: Commit) {
-  const changed = facets.filter(({ revision }) => revision !== 1);
+function facetInput({ facets = [], seen, deleteFacets = [], restoresFacets }: Commit) {
+  const isNew = ({ revision }: Facet): boolean => restoresFacets ?? revision === 1;
+  const changed = facets.filter((facet) => !isNew(facet));
   return {
     facetRevisions: changed.map((facet) => [
       storable(facetKey(facet)),
       facet.revision > 1 ? facet.revision - 1 : -1,
     ]),
-    newFacets: facets.filter(({ revision }) => revision === 1).map(facetNode),
+    newFacets: facets.filter(isNew).map(facetNode),
     changedFacets: changed.map(facetNode),
     seen: seen?.keys.map(storable) ?? [],
     seenMs: seen?.atMs ?? null,

@@ -49,6 +49,10 @@ export async function listDocuments(
   );
 }
 
+export async function listCollections(db: Connection): Promise<string[]> {
+  return (await db.rows(STATEMENTS.listCollections, {})).map(([body]) => unpack<Document>(body).collection);
+}
+
 export async function readCounters(db: Connection): Promise<Counters> {
   const [row] = await db.rows(STATEMENTS.readCounters, {});
   if (!row) throw new Problem("unavailable", "The Neo4j database has been emptied. Restart Onefold.");

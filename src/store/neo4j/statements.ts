@@ -89,6 +89,7 @@ export const STATEMENTS = {
   listEdges: load<{ ranges: [string, string][] } & EdgeFilters, BodyRow>("edges/list"),
   getDocuments: load<{ ids: string[] }, BodyRow>("documents/get"),
   listDocuments: load<Between, [body: string]>("documents/list"),
+  listCollections: load<object, [body: string]>("documents/collections"),
   readCounters: planned<object, CountersRow>(underLock(source("documents/read-counters"))),
   readStream: load<Through, BodyRow>("documents/read-stream"),
   readStreamTerm: load<Through, BodyRow>("documents/read-stream-term"),

@@ -3,7 +3,7 @@ import { Conflict, refuseNewerFormat } from "../rules.js";
 import type { Commit, CommitResult, Store } from "../store.js";
 import { commitInput } from "./commit-input.js";
 import { Connection, type Neo4jSettings } from "./connection.js";
-import { getDocuments, listDocuments, readCounters, readStream } from "./read-documents.js";
+import { getDocuments, listCollections, listDocuments, readCounters, readStream } from "./read-documents.js";
 import {
   findEntities,
   findFacets,
@@ -32,6 +32,7 @@ export function openNeo4jStore(settings: Neo4jSettings): Store {
     listEdges: guarded(listEdges),
     getDocuments: guarded(getDocuments),
     listDocuments: guarded(listDocuments),
+    listCollections: guarded(listCollections),
     readCounters: guarded(readCounters),
     readStream: guarded(readStream),
     commit: (changes) => guarded(commit)(changes).catch(refused),

@@ -78,3 +78,7 @@ export function readStream(
         );
   return rows.map(([position, body]) => ({ stream, position, ...JSON.parse(body) }));
 }
+
+export function listCollections(db: Connection): string[] {
+  return db.rows<[string]>("SELECT DISTINCT collection FROM documents").flat();
+}

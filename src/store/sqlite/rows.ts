@@ -14,6 +14,7 @@ export function rowsOf(commit: Commit) {
   return {
     expect: (commit.expect ?? []).map((ref) => [...refRow(ref), ref.version] as const),
     facets: (commit.facets ?? []).map(facetRow),
+    restoresFacets: commit.restoresFacets,
     seen: (commit.seen?.keys ?? []).map(storable),
     seenMs: commit.seen?.atMs,
     deleteFacets: (commit.deleteFacets ?? []).map(storable),

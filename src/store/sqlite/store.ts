@@ -1,10 +1,10 @@
 /** The embedded store: one SQLite file in the data folder. Each read sees whole commits only. */
 import { Problem } from "../../../core/errors.js";
 import { startThread, type Thread } from "../../threads.js";
-import type { CommitResult, Store } from "../store.js";
+import type { Commit, CommitResult, Store, StoreOptions } from "../store.js";
 import { Connection, guarded } from "./connection.js";
 import { makeFolder } from "./locks.js";
-import { getDocuments, listDocuments, readCounters, readStream } from "./read-documents.js";
+import { getDocuments, listCollections, listDocuments, readCounters, readStream } from "./read-documents.js";
 import {
   findEntities,
   findFacets,
@@ -23,11 +23,25 @@ interface Writes {
   close(): void | Promise<void>;
 }
 
-/** Unless `blocking`, commits go to a thread of their own. */
-export function openSqliteStore(dataDir: string, blocking: boolean): Store {
+export function openSqliteStore(dataDir: string, { blocking, snapshot }: StoreOptions): Store {
   makeFolder(dataDir);
   const connection = guarded(() => new Connection(dataDir));
   const writer: Writes = blocking ? guarded(() => new Writer(connection, dataDir)) : threadedWriter(dataDir);
+
+  if (snapshot) connection.run("BEGIN");
+  let writesFail = false;
+
+  async function commit(changes: Commit): Promise<CommitResult> {
+    mustBeOpen();
+    try {
+      const result = await writer.commit(rowsOf(changes));
+      writesFail = false;
+      return result;
+    } catch (error) {
+      writesFail = error instanceof Problem;
+      throw error;
+    }
+  }
 
   function mustBeOpen(): void {
     if (!connection.db.open) throw new Problem("unavailable", "The SQLite store is closed.");
@@ -36,7 +50,8 @@ export function openSqliteStore(dataDir: string, blocking: boolean): Store {
   function reading<Args extends unknown[], Result>(read: (db: Connection, ...args: Args) => Result) {
     return async (...args: Args): Promise<Result> => {
       mustBeOpen();
-      return guarded(() => connection.transaction("DEFERRED", () => read(connection, ...args)));
+      const work = (): Result => read(connection, ...args);
+      return guarded(() => (snapshot ? work() : connection.transaction("DEFERRED", work)));
     };
   }
 
@@ -50,13 +65,15 @@ export function openSqliteStore(dataDir: string, blocking: boolean): Store {
     listEdges: reading(listEdges),
     getDocuments: reading(getDocuments),
     listDocuments: reading(listDocuments),
+    listCollections: reading(listCollections),
     readCounters: reading(readCounters),
     readStream: reading(readStream),
-    ping: reading((db) => void db.row("SELECT 1 FROM sqlite_schema")),
-    async commit(commit) {
-      mustBeOpen();
-      return writer.commit(rowsOf(commit));
+    async ping() {
+      await reading((db) => db.row("SELECT 1 FROM sqlite_schema"))();
+      // A full disk still reads, so only a write can tell that it has room again.
+      if (writesFail) await commit({ counters: { pings: 1 } });
     },
+    commit,
     async migrate() {
       mustBeOpen();
       await writer.migrate();

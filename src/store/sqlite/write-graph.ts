@@ -13,11 +13,12 @@ function mustChange({ changes }: { changes: number }): void {
 export function writeFacets(db: Connection, rows: Rows): IndexChanges {
   const index = new IndexChanges("facet_terms");
   for (const [key, tokens, revision, ...columns] of rows.facets) {
-    if (revision === 1) {
+    if (rows.restoresFacets ?? revision === 1) {
       const inserted = db.run(
         `INSERT OR IGNORE INTO facets (key, revision, last_seen_ms, source, shard, raw, body)
-         VALUES (?, 1, ?, ?, ?, ?, ?)`,
+         VALUES (?, ?, ?, ?, ?, ?, ?)`,
         key,
+        revision,
         ...columns,
       );
       mustChange(inserted);
