@@ -1,6 +1,8 @@
 /** What no single key's schema can check: that names refer to something, and that settings agree. */
 import { own } from "../../core/json.js";
 import { PARSED_KINDS } from "../../resolvers/schema.js";
+import { checkFeeds } from "../exports/schema.js";
+import { checkPulls } from "../pulls/schema.js";
 import type { Mapping } from "./mapping-schema.js";
 import type { Config, EntityConfig, SourceConfig } from "./schema.js";
 import { ANY_SOURCE } from "./words.js";
@@ -84,6 +86,8 @@ export function checkReferences(config: Config, complain: Complain): void {
     checkEntity(entity, within(complain, "entities", type));
   for (const [name, source] of Object.entries(config.sources ?? {}))
     checkSource(config, source, within(complain, "sources", name));
+  checkFeeds(config, within(complain, "feeds"));
+  checkPulls(config.sources?.[ANY_SOURCE], within(complain, "sources", ANY_SOURCE));
   for (const setting of ["duplicateFree", "enrichOnly"] as const) {
     if (config.sources?.[ANY_SOURCE]?.[setting])
       complain(["sources", ANY_SOURCE, setting], "set it on each source by name");

@@ -1,3 +1,35 @@
+import { readConfig } from "../state/configs.js";
 import type { Duty } from "../worker/duty.js";
+import { Dispatcher } from "./dispatcher.js";
+import { forgetOldReceipts } from "./receipts.js";
+import { prune } from "./retention.js";
+import { PULLS_LANE } from "./schedule.js";
+import { pullOf, pullStates } from "./state.js";
 
-export const pullDuties: Duty[] = [];
+const SWEEP_EVERY_MS = 5 * 60_000;
+
+const running: Duty = {
+  lane: PULLS_LANE,
+  start(context) {
+    const dispatcher = new Dispatcher(context);
+    return () => dispatcher.round();
+  },
+};
+
+/** Pages grow old, and pulls leave the configuration, without any run to notice. */
+const sweeping: Duty = {
+  lane: "pull-sweep",
+  start({ store }) {
+    let dueMs = 0;
+    return async () => {
+      if (Date.now() < dueMs) return;
+      const { config } = await readConfig(store);
+      for (const { body } of await pullStates.all(store))
+        await prune(store, body, pullOf(config, body)?.keep);
+      await forgetOldReceipts(store);
+      dueMs = Date.now() + SWEEP_EVERY_MS;
+    };
+  },
+};
+
+export const pullDuties: Duty[] = [running, sweeping];

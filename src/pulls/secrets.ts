@@ -1,0 +1,43 @@
+/** Secrets are read from the environment when they are needed, and struck from whatever is kept or shown. */
+import { Problem } from "../../core/errors.js";
+
+const STRUCK = "[secret]";
+/** A shorter text turns up in data by chance, and striking it there would damage records. */
+const MIN_LENGTH_IN_DATA = 12;
+
+export class Secrets {
+  private readonly spellings = new Set<string>();
+
+  read(name: string): string {
+    const value = process.env[name]?.trim();
+    if (!value) throw new Problem("pull_failed", `The variable ${name} is not set where the worker runs.`);
+    return this.guard(value);
+  }
+
+  /** An operator can tie a secret to one origin, which no configuration can then change. */
+  readFor(name: string, { origin }: URL): string {
+    const pinned = process.env[`${name}_ORIGIN`];
+    if (pinned && !(URL.canParse(pinned) && new URL(pinned).origin === origin))
+      throw new Problem("pull_failed", `${name}_ORIGIN does not allow ${name} to be sent to ${origin}.`);
+    return this.read(name);
+  }
+
+  /** For a text that is made from a secret. */
+  guard(value: string): string {
+    for (const spelling of [value, encodeURIComponent(value), JSON.stringify(value).slice(1, -1)])
+      if (spelling) this.spellings.add(spelling);
+    return value;
+  }
+
+  strike(text: string, minLength = 1): string {
+    return [...this.spellings].reduce(
+      (rest, spelling) => (spelling.length < minLength ? rest : rest.replaceAll(spelling, STRUCK)),
+      text,
+    );
+  }
+
+  /** Some services echo the credentials that they were called with. */
+  strikeFromRow(row: string): string {
+    return this.strike(row, MIN_LENGTH_IN_DATA);
+  }
+}

@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { onTestFinished } from "vitest";
+import { serve } from "../support/onefold.js";
+
+export const TOKEN = "token-5d1c8e0b77a4";
+
+const ENV = { ONEFOLD_ALLOW_PRIVATE: "127.0.0.1/32", ONEFOLD_SECRET_TOKEN: TOKEN };
+
+export const entities = {
+  Person: { fields: { email: { kind: "email", identifier: true }, note: {}, balance: "number" } },
+};
+
+export const people = (first, count) =>
+  Array.from({ length: count }, (_, at) => ({ id: first + at, email: `p${first + at}@example.org` }));
+
+/**
+ * An API on loopback. `answer` is given the URL and the raw response. It returns a JSON body, or a
+ * `reply`, or nothing if it has answered by itself.
+ */
+export async function fakeApi(answer) {
+  const fake = { answer, calls: [], url: "" };
+  const server = createServer(async (request, response) => {
+    const url = new URL(request.url, fake.url);
+    fake.calls.push({ url, headers: request.headers, atMs: Date.now() });
+    const given = await fake.answer(url, response);
+    if (given === undefined) return;
+    const { status, headers, body } = given instanceof Reply ? given : reply(200, given);
+    response.writeHead(status, { "content-type": "application/json", ...headers });
+    response.end(typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  fake.url = `http://127.0.0.1:${server.address().port}`;
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+  return fake;
+}
+
+class Reply {
+  constructor(
+    readonly status,
+    readonly body,
+    readonly headers,
+  ) {}
+}
+
+export const reply = (status, body = {}, headers = {}) => new Reply(status, body, headers);
+
+export const pageNumber = (url) => Number(url.searchParams.get("page") ?? 1);
+
+/** Onefold with one source, `crm`, that pulls `Person` rows quickly. */
+export async function puller(place, env = {}, args = [], cleanUp = undefined) {
+  const server = await serve({ ...place, env: { ...place.env, ...ENV, ...env } }, args, cleanUp);
+  const { api } = server;
+  return Object.assign(server, {
+    configure: (pull, source = {}) =>
+      api.configure({
+        entities,
+        sources: {
+          crm: {
+            rateLimit: { requests: 1000 },
+            pulls: { Person: { retry: { attempts: 3, delay: "1ms" }, ...pull } },
+            ...source,
+          },
+        },
+      }),
+    pull: (query = "?wait=true") => api.ok("POST", `/v1/sources/crm/pulls/Person/runs${query}`),
+    state: async () => (await api.get("/v1/pulls")).items[0],
+    runs: () => api.all("/v1/sources/crm/runs"),
+    ids: async () =>
+      (await api.groups())
+        .flat()
+        .map((name) => Number(name.slice("crm/".length)))
+        .sort((a, b) => a - b),
+    cursor: async () => (await api.get("/v1/status")).cursor,
+  });
+}
