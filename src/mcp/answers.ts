@@ -1,0 +1,118 @@
+/** What the MCP tools answer. Each answer names the source records that it rests on. */
+import { Problem } from "../../core/errors.js";
+import type { FacetRef } from "../../core/facet.js";
+import { parseJson } from "../../core/json.js";
+import { dataOf, type OnefoldClient, type Schemas } from "../client/index.js";
+
+/** An answer goes into a model's context, where a thousand records would crowd out the question. */
+const MAX_SOURCES = 25;
+
+export interface EntityQuestion {
+  id?: string;
+  source?: string;
+  externalId?: string;
+}
+
+interface Paging {
+  limit: number;
+  after?: string;
+}
+
+interface Page<Item> {
+  items: Item[];
+  next: string | null;
+}
+
+/** The client's own parsing would round long numbers. */
+async function exactly<Data>(call: Parameters<typeof dataOf<string>>[0]): Promise<Data> {
+  return parseJson(await dataOf(call)) as Data;
+}
+
+function cite({ source, externalId }: FacetRef): FacetRef & { record: string } {
+  const record = `/v1/sources/${encodeURIComponent(source)}/records/${encodeURIComponent(externalId)}`;
+  return { source, externalId, record };
+}
+
+function entityAnswer({ id, type, fields, facets, facetCount }: Schemas["Entity"]): object {
+  return { id, type, fields, sources: facets.slice(0, MAX_SOURCES).map(cite), sourceCount: facetCount };
+}
+
+async function lookUp(
+  client: OnefoldClient,
+  items: (FacetRef | { id: string })[],
+): Promise<(Schemas["Entity"] | null)[]> {
+  const call = client.POST("/v1/entities/lookup", { body: { items }, parseAs: "text" });
+  return (await exactly<Page<Schemas["Entity"] | null>>(call)).items;
+}
+
+async function requireEntity(
+  client: OnefoldClient,
+  { id, source, externalId }: EntityQuestion,
+): Promise<Schemas["Entity"]> {
+  const ref = id ? { id } : source && externalId && { source, externalId };
+  if (!ref) throw new Problem("invalid_request", "Give an entity's id, or a record's source and externalId.");
+  const [entity] = await lookUp(client, [ref]);
+  if (!entity) throw new Problem("not_found", "There is no such entity.");
+  return entity;
+}
+
+export async function search(
+  client: OnefoldClient,
+  query: Paging & { q?: string; type?: string; where?: Record<string, string> },
+): Promise<object> {
+  const call = client.GET("/v1/entities", { params: { query }, parseAs: "text" });
+  const { items, next } = await exactly<Page<Schemas["Entity"]>>(call);
+  return { entities: items.map(entityAnswer), next };
+}
+
+export async function get(client: OnefoldClient, question: EntityQuestion): Promise<object> {
+  return entityAnswer(await requireEntity(client, question));
+}
+
+export async function match(
+  client: OnefoldClient,
+  body: { type: string; fields: Record<string, unknown>; limit: number },
+): Promise<object> {
+  const { items } = await dataOf(client.POST("/v1/match", { body }));
+  const entities = await lookUp(
+    client,
+    items.map(({ entityId }) => ({ id: entityId })),
+  );
+  const matches = items.flatMap(({ probability, evidence }, at) => {
+    const entity = entities[at];
+    return entity ? [{ probability, evidence, entity: entityAnswer(entity) }] : [];
+  });
+  return { matches };
+}
+
+export async function edges(
+  client: OnefoldClient,
+  question: EntityQuestion & Paging & { direction: "out" | "in"; rel?: string },
+): Promise<object> {
+  const { direction, rel, limit, after } = question;
+  const { id } = await requireEntity(client, question);
+  const params = { path: { id }, query: { direction, rel, limit, after, expand: "true" } };
+  const { items, next } = await exactly<Page<Schemas["Edge"]>>(
+    client.GET("/v1/entities/{id}/edges", { params, parseAs: "text" }),
+  );
+  const answers = items.map(({ rel, status, from, to, target, properties, facet, entity }) => ({
+    ...{ rel, status, from, to, target, properties },
+    declaredBy: cite(facet),
+    other: entity ? entityAnswer(entity) : null,
+  }));
+  return { id, edges: answers, next };
+}
+
+export async function lineage(client: OnefoldClient, question: EntityQuestion): Promise<object> {
+  const { id } = await requireEntity(client, question);
+  const { fields } = await exactly<Schemas["Lineage"]>(
+    client.GET("/v1/entities/{id}/lineage", { params: { path: { id } }, parseAs: "text" }),
+  );
+  const cited = (origins: Schemas["Origin"][]): object[] =>
+    origins.slice(0, MAX_SOURCES).map((origin) => ({ ...origin, ...cite(origin) }));
+  const answers = Object.entries(fields).map(([name, { winners, agreeing, losers, ...rest }]) => [
+    name,
+    { ...rest, winners: cited(winners), agreeing: cited(agreeing), losers: cited(losers) },
+  ]);
+  return { id, fields: Object.fromEntries(answers) };
+}
