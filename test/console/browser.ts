@@ -1,0 +1,79 @@
+/** The console in real Chromium, against a real service. */
+import { existsSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { program } from "../../scripts/services/programs.mjs";
+import { serve } from "../support/onefold.js";
+import { sqliteBackend } from "../support/services.js";
+
+const INSTALL_TIMEOUT_MS = 600_000;
+
+let browser;
+
+export function withBrowser() {
+  beforeAll(async () => {
+    const command = program("chromium");
+    const executablePath = (process.env.PATH ?? "")
+      .split(delimiter)
+      .map((folder) => resolve(folder, command))
+      .find(existsSync);
+    browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  }, INSTALL_TIMEOUT_MS);
+  afterAll(() => browser?.close());
+}
+
+/** The console knows only the API, which has its own tests on both back ends. */
+export async function service(...args) {
+  return (await serve(await sqliteBackend.fresh(), args)).api;
+}
+
+/** Fails the test on a script error, a breach of the security policy or a call to another host. */
+export async function visit(api, path = "/") {
+  const context = await browser.newContext({ baseURL: api.url, viewport: { width: 1360, height: 900 } });
+  const page = await context.newPage();
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on(
+    "console",
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
+  page.on("request", (request) => request.url().startsWith(api.url) || faults.push(request.url()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(`${path}#key=${api.key}`);
+  return page;
+}
+
+export const sees = (page, text) => page.getByText(text).first().waitFor();
+
+export const click = (page, name, role = "button") =>
+  page.getByRole(role, { name, exact: true }).first().click();
+
+export const confirm = (page, name) => click(page.getByRole("dialog"), name);
+
+/** In both themes, once nothing is loading. */
+export async function expectAccessible(page) {
+  await page.locator("h1").waitFor();
+  await expect.poll(() => page.getByRole("status", { name: "Loading" }).count()).toBe(0);
+  if (!(await page.evaluate("'axe' in window"))) await page.evaluate(axe.source);
+  for (const [scheme, options] of [
+    ["light", {}],
+    ["dark", { runOnly: ["color-contrast"] }],
+  ]) {
+    await page.emulateMedia({ colorScheme: scheme });
+    await page.locator(`html[style*=${scheme}]`).waitFor();
+    const { violations } = await page.evaluate(
+      (given) => globalThis.axe.run({ ...given, resultTypes: ["violations"], preload: false }),
+      options,
+    );
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    expect(
+      serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      `${page.url()}, ${scheme}`,
+    ).toEqual([]);
+  }
+}
