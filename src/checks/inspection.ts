@@ -17,7 +17,7 @@ import { codes, range, required, unique } from "./record-checks.js";
 import { type Action, checksOf } from "./schema.js";
 
 const INSPECTORS = { count, required, nullRate, unique, range, codes, orphans, childless, drift, removals };
-/** These mean something for one record alone, so a patch passes them too. */
+/** These mean something for one record alone, so they apply to a `partial` load too: a patch, or a sample. */
 const OF_ONE_RECORD = new Set(["required", "range", "codes", "orphans"]);
 const MAX_EXAMPLES = 10;
 
@@ -39,13 +39,13 @@ interface Run extends Rule {
   subjects: number;
 }
 
-export type Circumstances = Pick<Load, "source" | "type" | "snapshot"> & { patch?: boolean };
+export type Circumstances = Pick<Load, "source" | "type" | "snapshot"> & { partial?: boolean };
 
 function rulesFor(config: Config, load: Circumstances, snapshot: Snapshot | undefined): Rule[] {
   const rules = checksOf(config, load.source)
     .flatMap((rule): Rule[] => (rule.check === "freshness" || rule.check === "urls" ? [] : [rule]))
     .filter(({ snapshotsOnly }) => load.snapshot || !snapshotsOnly)
-    .filter(({ check }) => !load.patch || OF_ONE_RECORD.has(check));
+    .filter(({ check }) => !load.partial || OF_ONE_RECORD.has(check));
   const guard = rules.find(({ check, type = load.type }) => check === "removals" && type === load.type);
   const others = rules.filter(({ check }) => check !== "removals");
   return snapshot ? [...others, guard ?? { check: "removals", action: "hold" }] : others;

@@ -8,6 +8,7 @@ import { Problem } from "../../core/errors.js";
 import { ApiError, dataOf, type OnefoldClient, type Schemas } from "../client/index.js";
 import { formatOfFile, MEDIA_TYPES } from "../formats/format.js";
 import { type ConnectionOptions, connected, withConnection } from "./connection.js";
+import { describeCounts, describeFailures, plain } from "./source-text.js";
 
 interface ImportOptions extends ConnectionOptions {
   source: string;
@@ -75,25 +76,22 @@ async function send(
   return dataOf(call).finally(() => bar.stop());
 }
 
-function print(file: string, report: Schemas["LoadReport"]): void {
-  const { accepted, unchanged, stale, held, quarantined, removed, rejectedCount: rejected } = report;
-  const counts = Object.entries({ accepted, unchanged, stale, held, quarantined, removed, rejected });
-  console.log(
-    `${file}: ${counts
-      .filter(([name, count]) => count > 0 || name === "accepted")
-      .map(([name, count]) => `${count} ${name}`)
-      .join(", ")}`,
-  );
+function print(file: string, source: string, report: Schemas["LoadReport"]): void {
+  const { loadId, state, quarantined, rejectedCount: rejected } = report;
+  console.log(`${file}: ${describeCounts({ ...report, rejected })}`);
   for (const { index, externalId, message } of report.rejected.slice(0, REJECTIONS_SHOWN)) {
     console.error(`  record ${index + 1}${externalId ? ` (${externalId})` : ""}: ${message}`);
   }
   if (rejected > REJECTIONS_SHOWN) console.error(`  and ${rejected - REJECTIONS_SHOWN} more`);
-  for (const warning of report.warnings) console.error(`  ${warning}`);
+  for (const line of [...report.warnings, ...describeFailures(report.failures)])
+    console.error(`  ${plain(line)}`);
+  if (state === "held")
+    console.error(`  Nothing has landed. To decide: onefold source release|discard ${source} ${loadId}`);
   if (report.unmapped.length > 0)
     console.log(
       `  No entity type takes ${report.unmapped.join(", ")}: each such record is an entity by itself.`,
     );
-  if (rejected > 0) process.exitCode = 1;
+  if (rejected > 0 || quarantined > 0 || state === "held") process.exitCode = 1;
 }
 
 /** Other senders may keep the backlog above 0, so this stops once it no longer falls or holds. */
@@ -130,13 +128,14 @@ async function importFiles(files: string[], options: ImportOptions): Promise<voi
     for (const file of files) {
       const report = await send(client, file, options).catch((error: unknown) => {
         if (!(error instanceof ApiError)) throw error;
-        if ("loadId" in error.problem) print(file, error.problem as unknown as Schemas["LoadReport"]);
+        if ("loadId" in error.problem)
+          print(file, options.source, error.problem as unknown as Schemas["LoadReport"]);
         throw new Problem(
           error.problem.code,
           `${file}: ${error.problem.code === "all_rejected" ? "every record was rejected." : error.message}`,
         );
       });
-      print(file, report);
+      print(file, options.source, report);
     }
     if (options.wait) await awaitResolving(client);
   });
@@ -146,9 +145,9 @@ export const importCommand = withConnection(new Command("import"))
   .description("send files to a running service")
   .argument("<files...>", "JSON, NDJSON, CSV or .xlsx, perhaps gzipped")
   .requiredOption("--source <name>", "the system that they come from")
-  .option("--type <type>", "the type of a table's records, and of a snapshot")
-  .option("--id <column>", "a table's key column (default: id)")
-  .option("--timestamp <column>", "a table's last-changed column")
+  .option("--type <type>", "the type of records with no envelope, and of a snapshot")
+  .option("--id <column>", "their key (default: the mapping's, else id)")
+  .option("--timestamp <column>", "their last-changed time (default: the mapping's)")
   .option("--as-of <time>", "dates the undated records that changed")
   .option("--snapshot", "tombstone the source's records of this type that the file lacks")
   .option("--encoding <name>", "such as windows-1252 (default: utf-8)")

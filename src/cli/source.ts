@@ -1,3 +1,192 @@
+import { readFile, writeFile } from "node:fs/promises";
 import { Command } from "commander";
+import { Problem } from "../../core/errors.js";
+import { allItems, dataOf, type OnefoldClient } from "../client/index.js";
+import { type ConnectionOptions, connected, withConnection } from "./connection.js";
+import {
+  columns,
+  describeCounts,
+  describeDryRun,
+  describeLoad,
+  describeProfile,
+  describeSources,
+  plain,
+} from "./source-text.js";
 
-export const sourceCommand = new Command("source");
+interface Options extends ConnectionOptions {
+  json?: boolean;
+  type?: string;
+  entity?: string;
+  config?: string;
+  out?: string;
+  force?: boolean;
+  held?: boolean;
+  limit?: number;
+  sample?: number;
+  release?: string;
+  discard?: string;
+}
+
+/** What the service answered, and the same for a person. */
+type Output = [data: unknown, lines: string[]];
+
+const WAIT = { wait: "true" };
+
+export const sourceCommand = new Command("source").description(
+  "profile, map and check a source, and manage its loads",
+);
+
+function subcommand(
+  usage: string,
+  description: string,
+  run: (client: OnefoldClient, args: string[], options: Options) => Promise<Output>,
+): Command {
+  const command = withConnection(sourceCommand.command(usage))
+    .description(description)
+    .option("--json", "print the service's answer as JSON");
+  return command.action(async () => {
+    const options = command.opts<Options>();
+    const [data, lines] = await connected(options, (client) => run(client, command.args, options));
+    console.log(options.json ? JSON.stringify(data, null, 2) : lines.map(plain).join("\n"));
+  });
+}
+
+subcommand("list", "show each source's health", async (client) => {
+  const sources = [];
+  for await (const source of allItems((after) =>
+    dataOf(client.GET("/v1/sources", { params: { query: { after } } })),
+  ))
+    sources.push(source);
+  return [sources, describeSources(sources)];
+});
+
+subcommand(
+  "profile <source>",
+  "describe the records that have landed",
+  async (client, [source], { type, sample }) => {
+    const profile = await dataOf(
+      client.GET("/v1/sources/{source}/profile", { params: { path: { source }, query: { type, sample } } }),
+    );
+    return [profile, describeProfile(profile)];
+  },
+)
+  .option("--type <type>", "only this type of record")
+  .option("--sample <count>", "records of each type to read", Number);
+
+subcommand(
+  "suggest <source>",
+  "suggest a mapping from the profile",
+  async (client, [source], { type, entity, out, force }) => {
+    const suggestion = await dataOf(
+      client.GET("/v1/sources/{source}/suggestion", {
+        params: { path: { source }, query: { type, entity } },
+      }),
+    );
+    if (out)
+      await writeFile(out, suggestion.config, { flag: force ? "w" : "wx" }).catch(
+        (error: NodeJS.ErrnoException) => {
+          throw error.code === "EEXIST"
+            ? new Problem("invalid_request", `${out} exists already. Name another file, or add --force.`)
+            : error;
+        },
+      );
+    const notes = [...suggestion.notes, ...(out ? [`Wrote the whole configuration to ${out}.`] : [])];
+    return [suggestion, [...suggestion.mapping.trimEnd().split("\n"), ...notes.map((note) => `# ${note}`)]];
+  },
+)
+  .option("--out <file>", "write the configuration in force, with this mapping in it")
+  .option("--force", "replace that file")
+  .option("--type <type>", "only this type of record")
+  .option("--entity <name>", "the entity to map to; one that does not exist is drafted too");
+
+subcommand(
+  "dry-run <source>",
+  "show a sample's staged values and matches, storing nothing",
+  async (client, [source], { config, type, limit }) => {
+    const body = { config: config && (await readFile(config, "utf8")), type, limit };
+    const result = await dataOf(
+      client.POST("/v1/sources/{source}/dry-run", { params: { path: { source } }, body }),
+    );
+    if (result.items.some(({ fault }) => fault)) process.exitCode = 1;
+    return [result, describeDryRun(result)];
+  },
+)
+  .option("--config <file>", "the configuration to try (default: the one in force)")
+  .option("--type <type>", "only this type of record")
+  .option("--limit <count>", "records of each type (default: 10)", Number);
+
+subcommand(
+  "apply <file>",
+  "set the configuration, and replay every source from its raw records",
+  async (client, [file]) => {
+    const stored = await dataOf(
+      client.PUT("/v1/config", {
+        params: { query: WAIT },
+        headers: { "content-type": "application/yaml" },
+        body: await readFile(file, "utf8"),
+        bodySerializer: (text) => text,
+      }),
+    );
+    const { facets, entities, reviews } = await dataOf(client.GET("/v1/status"));
+    return [
+      stored,
+      [
+        `Configuration ${stored.version} is in force: ${facets} facets in ${entities} entities, with ${reviews} reviews.`,
+      ],
+    ];
+  },
+);
+
+subcommand("page <source>", "describe its mapping and checks, in Markdown", async (client, [source]) => {
+  const page = await dataOf(client.GET("/v1/sources/{source}/page", { params: { path: { source } } }));
+  return [page, page.markdown.trimEnd().split("\n")];
+});
+
+subcommand("loads <source>", "list its loads, newest first", async (client, [source], { held, limit }) => {
+  const query = { limit, state: held ? ("held" as const) : undefined };
+  const { items } = await dataOf(
+    client.GET("/v1/sources/{source}/loads", { params: { path: { source }, query } }),
+  );
+  return [items, items.length > 0 ? items.flatMap(describeLoad) : ["There are none."]];
+})
+  .option("--held", "only those that wait for a decision")
+  .option("--limit <count>", "how many", Number, 20);
+
+for (const [verb, description] of [
+  ["release", "land a held load"],
+  ["discard", "give a held load up"],
+  ["revert", "withdraw a load's versions, so that the earlier ones return"],
+] as const) {
+  subcommand(`${verb} <source> <load>`, description, async (client, [source, id]) => {
+    const load = await dataOf(
+      client.POST(`/v1/sources/{source}/loads/{id}/${verb}`, {
+        params: { path: { source, id }, query: WAIT },
+      }),
+    );
+    return [load, describeLoad(load)];
+  });
+}
+
+subcommand(
+  "quarantine <source>",
+  "list its records in quarantine, or decide on one",
+  async (client, [source], { release, discard, limit }) => {
+    if (release && discard) throw new Problem("invalid_request", "Give --release or --discard, not both.");
+    const path = { source, id: release ?? discard ?? "" };
+    if (release) {
+      const report = await dataOf(
+        client.POST("/v1/sources/{source}/quarantine/{id}/release", { params: { path, query: WAIT } }),
+      );
+      return [report, [describeCounts({ ...report, rejected: report.rejectedCount })]];
+    }
+    if (discard) await dataOf(client.DELETE("/v1/sources/{source}/quarantine/{id}", { params: { path } }));
+    const { items } = await dataOf(
+      client.GET("/v1/sources/{source}/quarantine", { params: { path: { source }, query: { limit } } }),
+    );
+    const rows = items.map(({ id, externalId, check, cause }) => [id, externalId, check, cause]);
+    return [items, rows.length > 0 ? columns(rows) : ["Nothing is in quarantine."]];
+  },
+)
+  .option("--release <id>", "land this one")
+  .option("--discard <id>", "drop this one")
+  .option("--limit <count>", "how many", Number, 100);

@@ -22,7 +22,7 @@ async function snapshotOf(store: Store, { load }: Landing): Promise<Snapshot | u
   return items.length > 0 ? new Snapshot(store, load) : undefined;
 }
 
-/** A load that is being released is past holding, and its failures have been reported. */
+/** A load that is being released is past holding, and its failures and rejections have been reported. */
 export async function deliver(
   store: Store,
   landing: Landing,
@@ -32,12 +32,13 @@ export async function deliver(
   const snapshot = await snapshotOf(store, landing);
   const inspection = new Inspection(store, (await readConfig(store)).config, landing.load, snapshot);
   if (inspection.isIdle) return landing.addAll(batches);
+  const releasing = landing.load.state === "releasing";
   const spool = new Spool();
   try {
     for await (const batch of batches) {
       snapshot?.list(batch);
       await inspection.inspect(batch.filter(isArrival));
-      await spool.add(batch);
+      await spool.add(releasing ? batch.filter(isArrival) : batch);
     }
     await snapshot?.survey((facet) => inspection.removing(facet));
     if (snapshot?.nameless)
@@ -45,7 +46,7 @@ export async function deliver(
         `The snapshot removes nothing: ${snapshot.nameless} of its records had no readable id, so what is absent is not known.`,
       );
     const { findings, learned } = await inspection.conclude();
-    remarks.findings = landing.load.state === "releasing" ? [] : findings;
+    remarks.findings = releasing ? [] : findings;
     if (remarks.findings.some(({ action }) => action === "hold")) {
       for await (const batch of spool.batches()) await landing.hold(batch, inspection.causes);
       const counts = {

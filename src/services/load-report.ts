@@ -9,7 +9,7 @@ import type { Landing, Outcome } from "../ingest/landing.js";
 import { LIMITS } from "../limits.js";
 import { chunks } from "../state/collection.js";
 import { feedHead } from "../state/events.js";
-import { type Load, MAPPING } from "../state/loads.js";
+import { isHeld, type Load, MAPPING } from "../state/loads.js";
 import { entityOf } from "../state/membership.js";
 import type { LoadReport } from "../views/loads.js";
 import { requireRoom } from "./backlog.js";
@@ -97,6 +97,7 @@ export async function runLoad(
   wait: AbortSignal | undefined,
   send: (remarks: Remarks) => Promise<void>,
 ): Promise<LoadReport> {
+  const wasHeld = isHeld(landing.load);
   const counters = await context.store.readCounters();
   requireRoom(counters);
   const reporter = new Reporter(feedHead(counters), wait !== undefined);
@@ -126,11 +127,11 @@ export async function runLoad(
   await reportFaults();
   const { load } = landing;
   const report = reporter.report(load);
-  const { rejected, ...rest } = load.counts;
+  const { rejected: _listed, ...rest } = load.counts;
   if (
-    rejected > 0 &&
+    report.rejected.length > 0 &&
     load.state === "landed" &&
-    !landing.late &&
+    !wasHeld &&
     Object.values(rest).every((count) => count === 0)
   ) {
     const [{ index, externalId, message }] = report.rejected;

@@ -88,7 +88,7 @@ export function patchRecord(
       if ("edges" in patch) await landing.checkStrictEdges([item]);
       const inspection = new Inspection(store, (await readConfig(store)).config, {
         ...landing.load,
-        patch: true,
+        partial: true,
       });
       await inspection.inspect([item]);
       remarks.findings = (await inspection.conclude()).findings;

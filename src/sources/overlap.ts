@@ -1,0 +1,84 @@
+/** Looks a few of a field's values up in the store's indexes, to see where else they occur. */
+import { facetKey } from "../../core/facet.js";
+import { textOf } from "../../core/json.js";
+import type { Locale } from "../../core/value.js";
+import { fieldValue } from "../ingest/fields.js";
+import { wordsOf, wordTerm } from "../state/terms.js";
+import type { Graph } from "../store/store.js";
+import type { FieldProfile, TypeProfile } from "../views/onboarding.js";
+import type { Column } from "./columns.js";
+import { nameWords } from "./guess.js";
+import { visitPaths } from "./leaves.js";
+
+const VALUES_LOOKED_UP = 20;
+const ENTITIES_PER_VALUE = 10;
+const MAX_LISTED = 5;
+const MOST = 0.5;
+
+/** Spread over the sample, since its first records are often alike. */
+function someValues({ values }: Column): string[] {
+  const stride = Math.ceil(values.length / VALUES_LOOKED_UP);
+  return values.filter((_, at) => at % stride === 0);
+}
+
+/** For each pair of names, the share of the values that were found under it, greatest first. */
+function shares(found: [string, string][][]): { names: [string, string]; share: number }[] {
+  const counts = new Map<string, number>();
+  for (const pairs of found)
+    for (const pair of new Set(pairs.map((names) => JSON.stringify(names))))
+      counts.set(pair, (counts.get(pair) ?? 0) + 1);
+  return [...counts]
+    .sort()
+    .map(([pair, count]) => ({ names: JSON.parse(pair), share: Number((count / found.length).toFixed(2)) }))
+    .sort((a, b) => b.share - a.share);
+}
+
+/** Through the index of words, which holds mapped fields and every property of an unmapped record. */
+export async function sharedValues(
+  store: Graph,
+  source: string,
+  column: Column,
+  locale: Locale,
+): Promise<FieldProfile["sharedWith"]> {
+  const field = { kind: column.kind ?? undefined };
+  const holdersOf = async (value: string): Promise<[string, string][]> => {
+    const { key } = fieldValue(field, value, locale);
+    const terms = wordsOf(value).map(wordTerm);
+    if (key === null || terms.length === 0) return [];
+    const holders: [string, string][] = [];
+    for (const { facets, properties } of (await store.listEntities({ terms, limit: ENTITIES_PER_VALUE }))
+      .items) {
+      const others = [...new Set(facets.map((facet) => facet.source))].filter((other) => other !== source);
+      visitPaths(properties, (path, held) => {
+        const other = others.find((name) => path.startsWith(`${name}.`));
+        if (other && typeof held !== "object" && fieldValue(field, textOf(held), locale).key === key)
+          holders.push([other, path.slice(other.length + 1)]);
+      });
+    }
+    return holders;
+  };
+  return shares(await Promise.all(someValues(column).map(holdersOf)))
+    .slice(0, MAX_LISTED)
+    .map(({ names: [source, field], share }) => ({ source, field, share }));
+}
+
+/** Every table has a row 1, so a plain number counts only where the field's name says which type it means. */
+export async function referencedTypes(
+  store: Graph,
+  sources: string[],
+  column: Column,
+): Promise<TypeProfile["edges"]> {
+  const values = someValues(column);
+  const areNumbers = values.every((value) => /^\d{1,6}$/.test(value));
+  const targetsOf = async (externalId: string): Promise<[string, string][]> =>
+    (await store.getFacets(sources.map((source) => facetKey({ source, externalId })))).flatMap((facet) =>
+      facet && !facet.deleted ? [[facet.source, facet.type]] : [],
+    );
+  return shares(await Promise.all(values.map(targetsOf)))
+    .filter(
+      ({ names: [, type], share }) =>
+        share >= MOST && (!areNumbers || nameWords(column.path).includes(nameWords(type))),
+    )
+    .slice(0, MAX_LISTED)
+    .map(({ names: [source, type], share }) => ({ path: column.path, source, type, share }));
+}
