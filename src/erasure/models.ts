@@ -5,7 +5,7 @@ import { announce, shardOfType } from "../state/lanes.js";
 import { activeModels, models } from "../state/models.js";
 import { wordsOf, wordTerm } from "../state/terms.js";
 import type { Commit, Store } from "../store/store.js";
-import { type ErasedValue, isHeld } from "./values.js";
+import type { ErasedValue } from "./values.js";
 
 /** A listed value is a pair of its text and a figure. */
 function listedText(item: Json): string | undefined {
@@ -34,7 +34,10 @@ export async function eraseFromModels(store: Store, values: ErasedValue[]): Prom
       if (words.length > 0 && words.every((word) => erased.includes(word))) suspects.add(text);
       return false;
     });
-    for (const text of suspects) if (await isHeld(store, wordsOf(text).map(wordTerm))) suspects.delete(text);
+    for (const text of suspects) {
+      const holders = await store.listEntities({ terms: wordsOf(text).map(wordTerm), limit: 1 });
+      if (holders.items.length > 0) suspects.delete(text);
+    }
     if (suspects.size === 0) continue;
     const model = withoutListed(body.model, (text) => suspects.has(text)) as JsonObject;
     commits.push({ documents: [models.document(key, { ...body, model })] });

@@ -1,4 +1,4 @@
-/** The commit that removes all that is left of records whose tombstones have been resolved. */
+/** The two commits that remove all that is left of records whose tombstones have been resolved. */
 
 import type { FacetKey } from "../../core/facet.js";
 import { combine } from "../state/collection.js";
@@ -23,26 +23,32 @@ async function familiesOf(store: Store, keys: FacetKey[]): Promise<Set<FacetKey>
   return family;
 }
 
-export async function tracesOf(store: Store, keys: FacetKey[]): Promise<Commit> {
+async function versionsOf(store: Store, erased: Set<FacetKey>): Promise<Document<PastVersion>[]> {
+  const past: Document<PastVersion>[][] = [];
+  for (const key of erased) past.push(await versions.all(store, facetTerm(key)));
+  return past.flat();
+}
+
+/** What entities are resolved under. Changing it can change them, and so leave more traces. */
+export async function tracesInRules(store: Store, keys: FacetKey[]): Promise<Commit> {
   const erased = await familiesOf(store, keys);
-  const terms = [...erased].map(facetTerm);
-  const past: Document<PastVersion>[] = [];
-  for (const term of terms) past.push(...(await versions.all(store, term)));
+  const { config } = await readConfig(store);
   const values = await valuesIn(
-    (await readConfig(store)).config,
-    past.map(({ body }) => body),
+    config,
+    (await versionsOf(store, erased)).map(({ body }) => body),
   );
-  const orphaned = await orphanedTexts(store, values);
+  const orphaned = await orphanedTexts(store, config, values);
   return combine(
-    {
-      deleteFacets: [...erased],
-      deleteDocuments: [
-        ...past.map(({ key }) => versions.ref(key)),
-        ...terms.map((term) => setAside.ref(term)),
-      ],
-    },
-    await eraseFromHistory(store, erased),
     await eraseFromDecisions(store, erased, (text) => orphaned.has(text)),
     await eraseFromModels(store, values),
   );
+}
+
+export async function lastTraces(store: Store, keys: FacetKey[]): Promise<Commit> {
+  const erased = await familiesOf(store, keys);
+  const deleteDocuments = [
+    ...(await versionsOf(store, erased)).map(({ key }) => versions.ref(key)),
+    ...[...erased].map((key) => setAside.ref(facetTerm(key))),
+  ];
+  return combine({ deleteFacets: [...erased], deleteDocuments }, await eraseFromHistory(store, erased));
 }

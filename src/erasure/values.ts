@@ -1,16 +1,22 @@
 /** The values that erased records held, in any of their versions. */
-import { type Json, textOf } from "../../core/json.js";
+
+import { facetKey } from "../../core/facet.js";
+import { type Json, own, textOf } from "../../core/json.js";
 import type { FieldValues } from "../../core/value.js";
 import type { Config } from "../config/schema.js";
 import { fieldValue } from "../ingest/fields.js";
 import { landedRecord } from "../ingest/record.js";
 import { Stager } from "../ingest/staging.js";
+import { pages } from "../state/collection.js";
 import { UNMAPPED_SHARD } from "../state/lanes.js";
 import { valueTerm } from "../state/terms.js";
 import type { PastVersion } from "../state/versions.js";
 import type { Graph } from "../store/store.js";
+import { survivalsOf } from "../worker/content.js";
 
 export interface ErasedValue {
+  field: string;
+  key: string | null;
   /** Its index term, by which any other holder is found. */
   term: string;
   /** As it was sent, and in its normal form. */
@@ -20,6 +26,8 @@ export interface ErasedValue {
 function valuesOf(entityType: string, fields: FieldValues): ErasedValue[] {
   return Object.entries(fields).flatMap(([field, values]) =>
     values.map(({ sent, key }) => ({
+      field,
+      key,
       term: valueTerm(entityType, field, key ?? ""),
       texts: [textOf(sent), key ?? ""],
     })),
@@ -43,15 +51,31 @@ export async function valuesIn(config: Config, versions: PastVersion[]): Promise
   return values;
 }
 
-export async function isHeld(store: Graph, terms: string[]): Promise<boolean> {
-  return (await store.listEntities({ terms, limit: 1 })).items.length > 0;
+/** An entity may hold a value's term through a steward's override alone, which is no facet. */
+async function isHeldByFacet(
+  store: Graph,
+  config: Config,
+  { term, field, key }: ErasedValue,
+): Promise<boolean> {
+  for await (const [entity] of pages((paging) => store.listEntities({ ...paging, terms: [term] }), 1)) {
+    const facets = (await store.getFacets(entity.facets.map(facetKey))).filter(
+      (facet) => facet !== undefined,
+    );
+    const candidates = survivalsOf(own(config.entities, entity.type), facets, []).get(field)?.candidates;
+    if (candidates?.some((candidate) => candidate.key === key)) return true;
+  }
+  return false;
 }
 
 /** The texts of those that no other facet holds. */
-export async function orphanedTexts(store: Graph, values: ErasedValue[]): Promise<Set<string>> {
+export async function orphanedTexts(
+  store: Graph,
+  config: Config,
+  values: ErasedValue[],
+): Promise<Set<string>> {
   const texts = new Set<string>();
   for (const value of values) {
-    if (!(await isHeld(store, [value.term]))) for (const text of value.texts) texts.add(text);
+    if (!(await isHeldByFacet(store, config, value))) for (const text of value.texts) texts.add(text);
   }
   return texts;
 }

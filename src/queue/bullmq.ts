@@ -101,9 +101,9 @@ export class BullQueue implements Queue {
   async leave(lane: string): Promise<void> {
     const worker = this.workers.get(lane);
     this.workers.delete(lane);
-    await worker?.pause(true);
+    // Closed first and gently, so that a question which it has just fetched is still answered.
+    await this.withRedis(async () => worker?.close()).catch(ignore);
     await this.local.leave(lane);
-    await this.withRedis(async () => worker?.close(true)).catch(ignore);
   }
 
   async ping(): Promise<void> {

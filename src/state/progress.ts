@@ -10,7 +10,7 @@ const MAX_POLL_MS = 100;
 /** Each stage leaves work only for later ones, so waiting for them in turn ends under any load. */
 export const RESOLVING: Stage[] = [(lane) => lane === REPLAY_LANE, isShard, (lane) => lane === EDGES_LANE];
 
-export const ERASING: Stage[] = [(lane) => lane === ERASURE_LANE, ...RESOLVING];
+export const ERASING: Stage[] = [(lane) => lane === ERASURE_LANE];
 
 export class Progress {
   private readonly stages: Stage[];

@@ -1,6 +1,6 @@
 /** Removes erased records' traces, but only once the shards and the binder can make no more of them. */
 import { facetRef } from "../../core/facet.js";
-import { tracesOf } from "../erasure/traces.js";
+import { lastTraces, tracesInRules } from "../erasure/traces.js";
 import { eraseFromLoads } from "../sources/erasure.js";
 import { combine } from "../state/collection.js";
 import { finish, readWork, type Work } from "../state/lanes.js";
@@ -13,7 +13,7 @@ const MAX_BATCH = 1000;
 const PATIENCE_MS = 500;
 
 export class Eraser implements LaneWorker {
-  private batch: { entries: StreamEntry<Work>[]; tombstones: Progress } | undefined;
+  private batch: { entries: StreamEntry<Work>[]; resolving: Progress; rulesErased: boolean } | undefined;
 
   constructor(private readonly lane: Lane) {}
 
@@ -23,15 +23,20 @@ export class Eraser implements LaneWorker {
     if (!this.batch) {
       const entries = await readWork(store, await store.readCounters(), name, MAX_BATCH);
       if (entries.length === 0) return false;
-      this.batch = { entries, tombstones: new Progress(store, RESOLVING) };
+      this.batch = { entries, resolving: new Progress(store, RESOLVING), rulesErased: false };
     }
-    const { entries, tombstones } = this.batch;
-    if (!(await tombstones.reached(PATIENCE_MS))) return false;
+    const { entries, resolving, rulesErased } = this.batch;
+    if (!(await resolving.reached(PATIENCE_MS))) return false;
     this.batch = undefined;
     const keys = entries.flatMap(({ body }) => (body.kind === "erase" ? [body.key] : []));
-    for (const key of keys) await lane.commit(() => eraseFromLoads(store, facetRef(key)));
-    // One commit for all of them, since the store then rewrites its files to leave nothing behind.
-    await lane.commit(async () => combine(await tracesOf(store, keys), finish(name, entries)));
+    if (rulesErased) {
+      // One commit for all of them, since the store then rewrites its files to leave nothing behind.
+      await lane.commit(async () => combine(await lastTraces(store, keys), finish(name, entries)));
+    } else {
+      for (const key of keys) await lane.commit(() => eraseFromLoads(store, facetRef(key)));
+      await lane.commit(() => tracesInRules(store, keys));
+      this.batch = { entries, resolving: new Progress(store, RESOLVING), rulesErased: true };
+    }
     return true;
   }
 }

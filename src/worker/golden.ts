@@ -26,21 +26,19 @@ export function survivals(
         const { sent, original, key, problem } = staged;
         const value = kind ? goldenValue(kind, staged) : sent;
         const quality = kind ? valueQuality(kind, staged) : 1;
-        candidates
-          .get(name)
-          ?.push({
-            facet,
-            source,
-            timestampMs,
-            completeness,
-            position,
-            sent,
-            original,
-            value,
-            key,
-            quality,
-            problem,
-          });
+        candidates.get(name)?.push({
+          facet,
+          source,
+          timestampMs,
+          completeness,
+          position,
+          sent,
+          original,
+          value,
+          key,
+          quality,
+          problem,
+        });
       });
     }
   }

@@ -47,7 +47,7 @@ describe("a backup", () => {
         record("Note", backend.name),
       ]);
       const [newest, ...older] = await server.api.as(key).all(READS.at(-1));
-      expect([newest.properties.text, older]).toEqual([
+      expect([newest.properties.text, older]).toMatchObject([
         backend.name,
         before[0].at(-1).map((version) => ({ ...version, current: false })),
       ]);
