@@ -23,6 +23,7 @@ export type Work =
   | { kind: "decision"; id: string }
   | { kind: "train"; version: number; activate: boolean }
   | { kind: "erase"; key: FacetKey }
+  | { kind: "erased" }
   | { kind: "rebuild" }
   /** Facets whose edges or entity changed, and index terms that an entity gained or lost. */
   | { kind: "rebind"; keys: FacetKey[]; terms: string[] };

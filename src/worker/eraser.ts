@@ -31,7 +31,10 @@ export class Eraser implements LaneWorker {
     const keys = entries.flatMap(({ body }) => (body.kind === "erase" ? [body.key] : []));
     if (rulesErased) {
       // One commit for all of them, since the store then rewrites its files to leave nothing behind.
-      await lane.commit(async () => combine(await lastTraces(store, keys), finish(name, entries)));
+      // The log forgets their keys in it, but moves on only afterwards, when the files are clean.
+      const amendments = entries.map((entry) => ({ ...entry, body: { kind: "erased" } satisfies Work }));
+      await lane.commit(async () => combine(await lastTraces(store, keys), { amendments }));
+      await lane.commit(async () => finish(name, entries));
     } else {
       for (const key of keys) await lane.commit(() => eraseFromLoads(store, facetRef(key)));
       await lane.commit(() => tracesInRules(store, keys));
