@@ -1,6 +1,8 @@
 /** Removes erased records' traces, but only once the shards and the binder can make no more of them. */
+
 import { facetRef } from "../../core/facet.js";
 import { lastTraces, tracesInRules } from "../erasure/traces.js";
+import { eraseFromPulls } from "../pulls/erasure.js";
 import { eraseFromLoads } from "../sources/erasure.js";
 import { combine } from "../state/collection.js";
 import { finish, readWork, type Work } from "../state/lanes.js";
@@ -36,7 +38,11 @@ export class Eraser implements LaneWorker {
       await lane.commit(async () => combine(await lastTraces(store, keys), { amendments }));
       await lane.commit(async () => finish(name, entries));
     } else {
-      for (const key of keys) await lane.commit(() => eraseFromLoads(store, facetRef(key)));
+      for (const ref of keys.map(facetRef)) {
+        await lane.commit(async () =>
+          combine(await eraseFromLoads(store, ref), await eraseFromPulls(store, ref)),
+        );
+      }
       await lane.commit(() => tracesInRules(store, keys));
       this.batch = { entries, resolving: new Progress(store, RESOLVING), rulesErased: true };
     }
