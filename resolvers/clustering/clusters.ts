@@ -10,7 +10,7 @@ import { Neighbours } from "./neighbours.js";
 import { Partition } from "./partition.js";
 
 /** Bits above the match threshold. Sure merges come first, so that doubtful ones see whole clusters. */
-const STAGE_BITS = [7, 3, 0];
+const STAGE_BITS = [5, 0];
 
 interface Stage {
   threshold: number;

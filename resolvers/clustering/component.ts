@@ -8,7 +8,7 @@ import type { Side } from "../scoring/side.js";
 import type { Neighbours } from "./neighbours.js";
 
 /** A rival this close to a candidate makes the choice between them a steward's. */
-export const AMBIGUITY_MARGIN = 3 * BIT;
+export const AMBIGUITY_MARGIN = 2 * BIT;
 const MAX_RIVAL_TIES = 24;
 
 /** A cluster of the stage before, and what it has grown into. */

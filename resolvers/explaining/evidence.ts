@@ -32,7 +32,7 @@ export function weigh({ judge, scorer, sides, profiles }: Parts, a: Side, b: Sid
   ];
   const prior = weights.prior + scorer.sizeScore(a, b);
   const evidence = [row("prior", "before any evidence", prior)];
-  for (const [at, unit] of weights.units.entries()) {
+  for (const [at, unit] of weights.units.slice(0, -1).entries()) {
     const columns = unit.columns.filter(
       (column) => a.starts[column + 1] > a.starts[column] && b.starts[column + 1] > b.starts[column],
     );

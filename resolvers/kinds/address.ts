@@ -58,8 +58,9 @@ const { levels, at } = defineLevels({
   otherUnit: ["compatible", 0.01, 0.00002],
   numberSlip: ["compatible", 0.02, 0.0002],
   mostWords: ["compatible", 0.03, 0.0005],
+  sameNumber: ["compatible", 0.01, 0.001],
   sameStreet: ["different", 0.02, 0.003],
-  different: ["different", 0.16, 0.996],
+  different: ["different", 0.15, 0.995],
 });
 
 interface Address {
@@ -125,7 +126,8 @@ function compare(a: Address, b: Address): number {
       isOneSlip(a.key, b.key)
     )
       return at.misspelled;
-    return sharesMostWords(a, b) ? at.mostWords : at.different;
+    if (sharesMostWords(a, b)) return at.mostWords;
+    return a.number === b.number && a.number.length >= 3 ? at.sameNumber : at.different;
   }
   if (conflict(a.direction, b.direction)) return at.sameStreet;
   if (conflict(a.number, b.number)) return isOneSlip(a.number, b.number) ? at.numberSlip : at.sameStreet;

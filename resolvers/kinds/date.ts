@@ -109,10 +109,10 @@ const { levels, at } = defineLevels({
   dayMonthSwapped: ["close", 0.02, 0.00002],
   oneSlip: ["close", 0.05, 0.0012],
   partial: ["compatible", 0.03, 0.002],
-  otherDecade: ["different", 0.005, 0.0003],
-  sameYear: ["different", 0.007, 0.013],
-  twoSlips: ["different", 0.008, 0.015],
-  different: ["different", 0.01, 0.968],
+  twoSlips: ["compatible", 0.012, 0.012],
+  otherGeneration: ["different", 0.004, 0.0003],
+  sameYear: ["different", 0.004, 0.008],
+  different: ["different", 0.01, 0.976],
 });
 
 /** 1 January often stands for a year alone. */
@@ -120,22 +120,25 @@ const knownPart = (key: string): string => (isNewYear(key) ? key.slice(0, 4) : k
 
 function compareReadings(a: string, b: string): number {
   if (a === b) return at.oneReading;
+  const sameYear = a.startsWith(b.slice(0, 4));
   if (a.length < 10 || b.length < 10) {
-    return a.startsWith(knownPart(b)) || b.startsWith(knownPart(a)) ? at.partial : at.different;
+    if (a.startsWith(knownPart(b)) || b.startsWith(knownPart(a))) return at.partial;
+    return sameYear ? at.sameYear : at.different;
   }
   let differing = 0;
   for (let i = 0; i < 10; i++) if (a.charCodeAt(i) !== b.charCodeAt(i)) differing++;
-  const sameYear = a.startsWith(b.slice(0, 4));
+
   if (!sameYear && differing > 2) return at.different;
   if (sameYear && a.slice(5, 7) === b.slice(8) && a.slice(8) === b.slice(5, 7)) return at.dayMonthSwapped;
   // A parent and child can share a birthday, or a filler for one.
   const decades = Math.abs(Number(a.slice(0, 4)) - Number(b.slice(0, 4))) / 10;
-  if (decades >= 1.5 && decades < 7 && isOneSlip(a, b)) return at.otherDecade;
+  if (decades >= 1.5 && decades < 7) return isOneSlip(a, b) ? at.otherGeneration : at.different;
   if (isOneSlip(a, b) || a.endsWith(b.slice(2))) return at.oneSlip;
   if (!sameYear) return at.twoSlips;
   if (a.startsWith(b.slice(0, 8)) && Math.abs(Number(a.slice(8)) - Number(b.slice(8))) === 1)
     return at.oneSlip;
-  return isNewYear(a) || isNewYear(b) ? at.partial : at.sameYear;
+  if (isNewYear(a) || isNewYear(b)) return at.partial;
+  return differing === 2 ? at.twoSlips : at.sameYear;
 }
 
 export const dateLadder: Ladder<string[]> = {

@@ -1,7 +1,7 @@
 /** Family names: slips, particles and double names agree, and a changed name costs little. */
 import { defineLevels, type Kind, type Ladder } from "./kind.js";
 import { initialVagueness, isParticle, nameKey, nameQuality, nameText, nameWords } from "./name-words.js";
-import { isMisspelling, isOneSlip, isWithinEdits, soundOf } from "./spelling.js";
+import { isFaintlyAlike, isMisspelling, isOneSlip, isWithinEdits, soundOf } from "./spelling.js";
 
 export const familyName: Kind = {
   parse: (sent) => nameKey(nameWords(nameText(sent))),
@@ -14,9 +14,10 @@ const { levels, at } = defineLevels({
   partOfDouble: ["compatible", 0.02, 0.0001],
   similar: ["compatible", 0.03, 0.002],
   initial: ["compatible", 0.01, 0.002],
+  faintlyAlike: ["different", 0.005, 0.01],
   swapped: ["compatible", 0.01, 0.00003],
   misplaced: ["compatible", 0.01, 0.0005],
-  different: ["different", 0.05, 0.994],
+  different: ["different", 0.045, 0.984],
 });
 
 interface FamilyName {
@@ -39,7 +40,8 @@ function compare(a: FamilyName, b: FamilyName): number {
     isOneSlip(short, long) ||
     (short.length >= 4 && (long.startsWith(short) || long.endsWith(short))) ||
     (short.length >= 5 && isWithinEdits(short, long, 2));
-  return alike ? at.similar : at.different;
+  if (alike) return at.similar;
+  return isFaintlyAlike(short, long) ? at.faintlyAlike : at.different;
 }
 
 export const familyNameLadder: Ladder<FamilyName> = {

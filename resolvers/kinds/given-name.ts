@@ -1,8 +1,8 @@
 /** Given names: slips, nicknames and initials agree, while two known names never pass for one another. */
 import { defineLevels, type Kind, type Ladder } from "./kind.js";
 import { initialVagueness, nameKey, nameQuality, nameText, nameWords } from "./name-words.js";
-import { isMisspelling, isOneSlip, isWithinEdits, soundOf } from "./spelling.js";
-import { HEAD_NAMES, KNOWN_NAMES, type KnownName } from "./words/given-names.js";
+import { isFaintlyAlike, isMisspelling, isOneSlip, isWithinEdits, soundOf } from "./spelling.js";
+import { HEAD_NAMES, INITIALS, KNOWN_NAMES, type KnownName } from "./words/given-names.js";
 
 export const givenName: Kind = {
   parse: (sent) => nameKey(nameWords(nameText(sent))),
@@ -15,9 +15,10 @@ const { levels, at } = defineLevels({
   nickname: ["compatible", 0.07, 0.002],
   initial: ["compatible", 0.04, 0.005],
   similar: ["compatible", 0.02, 0.008],
+  faintlyAlike: ["different", 0.002, 0.02],
   swapped: ["compatible", 0.01, 0.0001],
   misplaced: ["compatible", 0.01, 0.002],
-  different: ["different", 0.01, 0.977],
+  different: ["different", 0.008, 0.957],
 });
 
 interface GivenName {
@@ -29,7 +30,9 @@ interface GivenName {
 const meet = (a: number[], b: number[]): boolean => a.some((entry) => b.includes(entry));
 
 function hasInitial(name: GivenName, initial: string): boolean {
-  return name.text[0] === initial || !!name.known?.standsFor.some((e) => HEAD_NAMES[e][0] === initial);
+  return (
+    name.text[0] === initial || !!name.known?.standsFor.some((entry) => INITIALS[entry].includes(initial))
+  );
 }
 
 /** Whether the unknown `text` is a slip of the full name that `name` stands for. */
@@ -45,7 +48,7 @@ function compare(a: GivenName, b: GivenName): number {
     if (meet(a.known.standsFor, b.known.standsFor)) {
       return slip && meet(a.known.spells, b.known.spells) ? at.misspelled : at.nickname;
     }
-    return at.different;
+    return short.text.length >= 4 && long.text.endsWith(short.text) ? at.similar : at.different;
   }
   if (slip) return at.misspelled;
   if (long.text.startsWith(short.text)) return short.text.length > 2 ? at.nickname : at.initial;
@@ -55,7 +58,8 @@ function compare(a: GivenName, b: GivenName): number {
     isOneSlip(a.text, b.text) ||
     (short.text.length >= 4 && long.text.endsWith(short.text)) ||
     (short.text.length >= 5 && isWithinEdits(a.text, b.text, 2));
-  return alike ? at.similar : at.different;
+  if (alike) return at.similar;
+  return isFaintlyAlike(a.text, b.text) ? at.faintlyAlike : at.different;
 }
 
 export const givenNameLadder: Ladder<GivenName> = {

@@ -12,7 +12,8 @@ import {
 } from "./spelling.js";
 
 const TITLES = wordSet(`mr mrs ms miss mx dr doctor prof professor sir dame rev revd reverend hon capt captain
-  col colonel lt sgt herr frau mme mlle monsieur madame senor senora sra`);
+  col colonel lt sgt herr frau mme mlle monsieur madame senor senora sra rt honourable lord lady lieutenant
+  admiral general`);
 const HONOURS = wordSet("phd md esq dds cpa mba obe mbe cbe qc kc");
 const GENERATIONS = new Map(
   Object.entries({ jr: "jr", jnr: "jr", junior: "jr", ii: "jr", sr: "sr", snr: "sr", senior: "sr" }).concat(

@@ -11,10 +11,10 @@ export const place: Kind = {
 };
 
 const { levels, at } = defineLevels({
-  exact: ["equal", 0.74, 0.05],
-  misspelled: ["close", 0.04, 0.003],
-  contained: ["compatible", 0.04, 0.005],
-  different: ["different", 0.18, 0.942],
+  exact: ["equal", 0.74, 0.12],
+  misspelled: ["close", 0.04, 0.008],
+  contained: ["compatible", 0.04, 0.012],
+  different: ["different", 0.18, 0.86],
 });
 
 interface Place {

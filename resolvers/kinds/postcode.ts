@@ -16,8 +16,8 @@ export const postcode: Kind = {
 
 const { levels, at } = defineLevels({
   exact: ["equal", 0.74, 0.001],
-  oneSlip: ["compatible", 0.06, 0.005],
-  sameArea: ["compatible", 0.05, 0.015],
+  oneSlip: ["close", 0.06, 0.005],
+  sameArea: ["close", 0.05, 0.015],
   different: ["different", 0.15, 0.979],
 });
 

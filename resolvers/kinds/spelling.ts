@@ -90,6 +90,11 @@ export function isMisspelling(a: string, b: string): boolean {
   return isOneSlip(a, b) || (longer >= 10 && isWithinEdits(a, b, 2));
 }
 
+/** At least half of the longer word survives. */
+export function isFaintlyAlike(a: string, b: string): boolean {
+  return isWithinEdits(a, b, Math.max(a.length, b.length) >> 1);
+}
+
 export function soundOf(word: string): string {
   return doubleMetaphone(word)[0] || word;
 }

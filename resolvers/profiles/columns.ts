@@ -35,6 +35,8 @@ export interface Layout {
   nameFields: NameField[];
 }
 
+export const isStreet = ({ kind }: Column): boolean => kind === "address";
+
 type Field = Omit<FieldMatching, "kind"> & { name: string; kind: MatchedKind };
 
 const SOMEONE_ELSE =

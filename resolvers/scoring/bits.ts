@@ -4,6 +4,8 @@ export const BIT = 256;
 /** Stands for no evidence. It is below every real score. */
 export const NONE = -(2 ** 30);
 
+/** In a blend, the part that the plain mean plays. */
+const MEAN_SHARE = 0.25;
 const TABLE_BITS = 20;
 const SCALE = 2 ** TABLE_BITS;
 const FRACTIONS = Int32Array.from({ length: TABLE_BITS * BIT }, (_, i) =>
@@ -31,7 +33,7 @@ export function addRatios(a: number, b: number): number {
 }
 
 /**
- * One score for the first `length` of `scores`: halfway between their mean, which one stray value
+ * One score for the first `length` of `scores`: between their mean, which one stray value
  * drags down, and the score of their mean ratio, which one stray agreement lifts.
  */
 export function blend(scores: Int32Array, weights: Int32Array, length: number): number {
@@ -43,5 +45,5 @@ export function blend(scores: Int32Array, weights: Int32Array, length: number): 
     sum += weights[i] * scores[i];
     if (best - scores[i] < FRACTIONS.length) ratios += weights[i] * FRACTIONS[best - scores[i]];
   }
-  return Math.round((sum / total + best + scoreOf(ratios / total / SCALE)) / 2);
+  return Math.round(MEAN_SHARE * (sum / total) + (1 - MEAN_SHARE) * (best + scoreOf(ratios / total / SCALE)));
 }

@@ -1,4 +1,5 @@
 /** Whether two sides may merge: their score once shared identifiers are counted, and what vetoes it. */
+import { isStreet } from "../profiles/columns.js";
 import type { Profiles } from "../profiles/profiles.js";
 import { MUTED } from "../profiles/values.js";
 import { BIT, NONE } from "./bits.js";
@@ -21,8 +22,9 @@ export const SOURCE_MARK = "\u001f";
 /** By bond. It outweighs any score that is first raised to `BOND_FLOOR`. */
 const BOND_SCORES = [0, 64 * BIT, 128 * BIT];
 const BOND_FLOOR = -32 * BIT;
-/** How far past the threshold a score must be to outweigh a contradiction: more than twins can reach. */
-const CONTRADICTION_MARGIN = 7 * BIT;
+
+/** No data tells a move from a second branch, so this margin is never trained away. */
+const SITE_MARGIN = 2 * BIT;
 const PERSONAL_ROLES = ["given", "birth", "generation"];
 
 export interface Veto {
@@ -35,6 +37,8 @@ export class Judge {
   readonly identifiers: number[];
   private readonly exclusives: number[];
   private readonly personals: number[];
+  /** A person may move, but two streets are two sites of a firm unless the score says otherwise. */
+  private readonly sites: number[];
 
   constructor(
     private readonly profiles: Profiles,
@@ -46,6 +50,7 @@ export class Judge {
     this.identifiers = [...columns.keys()].filter((at) => columns[at].identifier);
     this.exclusives = [...columns.keys()].filter((at) => columns[at].exclusive);
     this.personals = [...columns.keys()].filter((at) => PERSONAL_ROLES.includes(columns[at].role));
+    this.sites = [...columns.keys()].filter((at) => this.personals.length === 0 && isStreet(columns[at]));
   }
 
   /** The strongest bond that two profiles have through any identifier. */
@@ -84,14 +89,20 @@ export class Judge {
     for (const at of this.exclusives) {
       if (this.contradicts(at, a, b)) return { cause: "exclusive", name: columns[at].name };
     }
-    for (const at of this.personals) {
-      const margin = this.scorer.weights.columns[at].isReliable ? CONTRADICTION_MARGIN : 0;
-      if (bond === NO_BOND && score > this.threshold + margin) continue;
-      if (!this.contradicts(at, a, b)) continue;
-      if (bond === NO_BOND && this.scorer.score(a, b) > this.threshold + margin) continue;
-      return { cause: "contradiction", name: columns[at].name };
-    }
-    return undefined;
+    const isPerson = this.personals.length > 0;
+    const enough = this.threshold + (isPerson ? this.scorer.weights.contradictionMargin : SITE_MARGIN);
+    if (bond === NO_BOND ? score > enough : !isPerson) return undefined;
+    const column = (isPerson ? this.personals : this.sites).find((at) => this.contradicts(at, a, b));
+    if (column === undefined) return undefined;
+    if (bond === NO_BOND && this.outweighs(a, b, enough)) return undefined;
+    return { cause: "contradiction", name: columns[column].name };
+  }
+
+  /** A contradiction suggests relatives, so it is against them that the score needs its margin. */
+  private outweighs(a: Side, b: Side, enough: number): boolean {
+    if (this.scorer.score(a, b) <= this.threshold) return false;
+    const { prior, evidence, relationScores } = this.scorer.weights;
+    return prior + evidence + this.scorer.sizeScore(a, b) - Math.max(...relationScores) > enough;
   }
 
   private evidenceBesideSerials(): number {
@@ -119,13 +130,17 @@ export class Judge {
     // A value stands with its own side's slips of it, so that one typo cannot make a contradiction.
     const lacked = (own: number[], others: number[]): number[][] =>
       own
-        .map((x) => own.filter((variant) => isNear(x, variant)))
+        .map((x) => [x, ...own.filter((variant) => variant !== x && isNear(x, variant))])
         .filter((variants) => !variants.some((x) => others.some((y) => isNear(x, y))));
     const [left, right] = [this.sides.valuesOf(a, column), this.sides.valuesOf(b, column)];
-    const onlyLeft = lacked(left, right);
+    // A side that already holds a value at odds with one that both share has shown that value to be noise.
+    const shared = this.profiles.columns[column].exclusive ? [] : left.filter((x) => right.includes(x));
+    const isNoise = ([x]: number[]): boolean => shared.some((y) => fitOf(x, y) === "different");
+    const onlyLeft = lacked(left, right).filter((xs) => !isNoise(xs));
     if (onlyLeft.length === 0) return false;
-    return lacked(right, left).some((ys) =>
-      onlyLeft.some((xs) => xs.every((x) => ys.every((y) => fitOf(x, y) === "different"))),
+    return lacked(right, left).some(
+      (ys) =>
+        !isNoise(ys) && onlyLeft.some((xs) => xs.every((x) => ys.every((y) => fitOf(x, y) === "different"))),
     );
   }
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Problem } from "../../core/errors.js";
 import { own } from "../../core/json.js";
 import { ENGINE_VERSION } from "../kinds/index.js";
-import type { Column, Layout } from "../profiles/columns.js";
+import { type Column, isStreet, type Layout } from "../profiles/columns.js";
 import type { Model } from "../resolver.js";
 import { levelsOf } from "./comparer.js";
 
@@ -32,6 +32,12 @@ const modelSchema = z.object({
   facets: z.number(),
   /** Log2 odds that two facets taken at random are one entity. */
   priorBits: z.number(),
+  /** How far past the threshold a score must be to outweigh a plain contradiction. */
+  contradictionBits: z.number(),
+  /** How many distinct records the entity of a typical one has. */
+  usualSize: z.number().min(1),
+  /** What each doubling past that size adds to a score. */
+  sizeBits: z.number(),
   fields: z.record(z.string(), fieldModelSchema),
   relations: z.record(z.string(), relationSchema),
 });
@@ -43,11 +49,17 @@ export type Parameters = z.infer<typeof modelSchema>;
 /** Street, town and postcode count once, under this name. */
 export const LOCATION = "location";
 
+/** Town and postcode without the street. Only relations are weighed by it. */
+export const AREA = "area";
+
 export const unitOf = (column: Column): string => (column.role === "location" ? LOCATION : column.name);
 
 /** As if among millions, so that the built-in model is safe at any size. */
-const PERSON_PRIOR_BITS = -22;
+const PERSON_PRIOR_BITS = -20.5;
 const THING_PRIOR_BITS = -16;
+const THING_SIZE_BITS = 1;
+/** A person with many records also shows that the data is denser than so low a prior assumes. */
+const PERSON_SIZE_BITS = 3.5;
 
 /** By role, else by kind. Twins share a birth date, and a junior his father's given name. */
 const HOUSEHOLD: Record<string, number> = {
@@ -63,14 +75,16 @@ const HOUSEHOLD: Record<string, number> = {
   code: 0.005,
 };
 const BUILDING: Record<string, number> = { title: 0.002, location: 1, phone: 0.3, code: 0.01 };
+const CHAIN: Record<string, number> = { title: 1, location: 0, area: 0.5, phone: 0.1, domain: 1, code: 0.05 };
+const CHAIN_BITS = -1;
 const USUAL_SHARE = 0.2;
+/** More than twins who share everything else can reach. */
+const CONTRADICTION_BITS = 7;
 
 function relation({ columns }: Layout, priorBits: number, shares: Record<string, number>): Relation {
   const shareOf = ({ role, kind }: Column): number => shares[role] ?? shares[kind] ?? USUAL_SHARE;
-  return {
-    priorBits,
-    shares: Object.fromEntries(columns.map((column) => [unitOf(column), shareOf(column)])),
-  };
+  const byUnit = Object.fromEntries(columns.map((column) => [unitOf(column), shareOf(column)]));
+  return { priorBits, shares: { [AREA]: shares[AREA] ?? 0, ...byUnit } };
 }
 
 function builtInField(column: Column): FieldModel {
@@ -92,11 +106,18 @@ export function builtInParameters(layout: Layout): Parameters {
   const has = (role: string): boolean => layout.columns.some((column) => column.role === role);
   const relations: Parameters["relations"] = {};
   if (isPerson) relations.household = relation(layout, priorBits + 0.5, HOUSEHOLD);
-  else if (has("title") && has("location")) relations.building = relation(layout, priorBits, BUILDING);
+  else if (has("title") && has("location")) {
+    relations.building = relation(layout, priorBits, BUILDING);
+    if (layout.columns.some(isStreet)) relations.chain = relation(layout, priorBits + CHAIN_BITS, CHAIN);
+  }
   return {
     engineVersion: ENGINE_VERSION,
     facets: 0,
     priorBits,
+    contradictionBits: CONTRADICTION_BITS,
+    usualSize: 3,
+    // The size of one site says nothing about whether the next is the same one.
+    sizeBits: relations.chain ? 0 : isPerson ? PERSON_SIZE_BITS : THING_SIZE_BITS,
     fields: Object.fromEntries(layout.columns.map((column) => [column.name, builtInField(column)])),
     relations,
   };

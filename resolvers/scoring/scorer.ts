@@ -1,7 +1,7 @@
 /** Scores two sides under a model. A score depends on their values alone, and not on which is first. */
 import type { Profiles } from "../profiles/profiles.js";
 import { Derived, IS_LIST } from "../profiles/values.js";
-import { blend, NONE, scoreOf } from "./bits.js";
+import { BIT, blend, NONE, scoreOf } from "./bits.js";
 import { Comparer, NO_LEVEL } from "./comparer.js";
 import type { Parameters } from "./model.js";
 import { rarityBy, wordWeightBy } from "./rarity.js";
@@ -12,9 +12,11 @@ import { Weights } from "./weights.js";
 const GIVEN = 0;
 const FAMILY = 1;
 const MIDDLE = 2;
-/** A large cluster is likelier to take in one more: this many bits for each doubling. */
-const SIZE_BITS = 0;
+
+/** Keeps the sums in a blend exact. */
 const MAX_COUNT = 1024;
+/** Or a giant would swallow whatever touched it. */
+const MAX_SIZE_SCORE = 7 * BIT;
 
 export class Scorer {
   readonly comparers: Comparer[];
@@ -69,8 +71,12 @@ export class Scorer {
     return this.weights.total(this.columnScores) + this.sizeScore(a, b);
   }
 
+  /** The prior is for entities of the usual size. A larger one is that much likelier to own one more. */
   sizeScore(a: Side, b: Side): number {
-    return a.profiles + b.profiles <= 2 ? 0 : Math.round(SIZE_BITS * scoreOf(a.profiles * b.profiles));
+    const { usualSize, sizeBits } = this.parameters;
+    if (a.profiles <= usualSize && b.profiles <= usualSize) return 0;
+    const excess = Math.max(1, a.profiles / usualSize) * Math.max(1, b.profiles / usualSize);
+    return Math.min(MAX_SIZE_SCORE, Math.round(sizeBits * scoreOf(excess)));
   }
 
   /** The level of two single values, allowing for a name that stands in another of its side's columns. */

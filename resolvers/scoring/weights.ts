@@ -1,17 +1,13 @@
 /** A model as integer scores, and the sum that turns the columns' scores into log odds of a match. */
-import type { Column } from "../profiles/columns.js";
+import { type Column, isStreet } from "../profiles/columns.js";
 import { addRatios, BIT, NONE, scoreOf } from "./bits.js";
 import { levelsOf } from "./comparer.js";
-import { type FieldModel, type Parameters, unitOf } from "./model.js";
+import { AREA, type FieldModel, type Parameters, unitOf } from "./model.js";
 
 /** Beside the strongest of street, town and postcode, the others count for this much. */
-const CORRELATED_SHARE = 0.3;
-/** A field that differs outright for one entity more often than this cannot contradict a match. */
-const MAX_RELIABLE_DIFFERENCE = 0.06;
+const CORRELATED_SHARE = 0.4;
 
 export class ColumnWeights {
-  /** Whether a plain difference here is rare enough to stand against a good score. */
-  readonly isReliable: boolean;
   private readonly scores: Int32Array;
   /** 1 for the levels on which a rare value counts for more. */
   private readonly takesRarity: Uint8Array;
@@ -22,8 +18,6 @@ export class ColumnWeights {
     this.scores = Int32Array.from(levels, ({ m, u }) => scoreOf(m / u));
     this.takesRarity = Uint8Array.from(levels, ({ fit }) => Number(fit === "equal" || fit === "close"));
     this.usualRarity = -scoreOf(levels[0].u);
-    const differing = levels.reduce((sum, { fit, m }) => sum + (fit === "different" ? m : 0), 0);
-    this.isReliable = differing <= MAX_RELIABLE_DIFFERENCE;
   }
 
   needsRarity(level: number): boolean {
@@ -49,8 +43,9 @@ export interface RelationWeights {
 
 export class Weights {
   readonly prior: number;
+  readonly contradictionMargin: number;
   readonly columns: ColumnWeights[];
-  /** The independent pieces of evidence, each with its columns. */
+  /** The independent pieces of evidence, each with its columns, and last of all the area. */
   readonly units: { name: string; columns: number[] }[];
   readonly relations: RelationWeights[];
   // What the last `total` found, for explanations and training.
@@ -60,11 +55,16 @@ export class Weights {
 
   constructor(columns: Column[], parameters: Parameters) {
     this.prior = Math.round(parameters.priorBits * BIT);
+    this.contradictionMargin = Math.round(parameters.contradictionBits * BIT);
     this.columns = columns.map((column) => new ColumnWeights(column, parameters.fields[column.name]));
     this.units = [...new Set(columns.map(unitOf))].map((name) => ({
       name,
       columns: [...columns.keys()].filter((at) => unitOf(columns[at]) === name),
     }));
+    const area = [...columns.keys()].filter(
+      (at) => columns[at].role === "location" && !isStreet(columns[at]),
+    );
+    this.units.push({ name: AREA, columns: area });
     const floored = (chance: number): number => scoreOf(Math.max(chance, 2 ** -60));
     this.relations = Object.entries(parameters.relations).map(([name, { priorBits, shares }]) => ({
       name,
@@ -84,7 +84,7 @@ export class Weights {
       const { columns } = units[unit];
       const score = columns.length === 1 ? columnScores[columns[0]] : countOnce(columns, columnScores);
       unitScores[unit] = score;
-      if (score !== NONE) evidence += score;
+      if (score !== NONE && unit < units.length - 1) evidence += score;
     }
     this.evidence = evidence;
     let others = 0;

@@ -37,7 +37,7 @@ export class Frequencies {
       distinct++;
       this.total += holders;
       this.squares += holders ** 2;
-      if (holders >= MIN_LISTED_COUNT)
+      if (holders >= MIN_LISTED_COUNT && !(column.role === "title" && column.kind === "orgName"))
         counts.set(values.keyOf(id), Math.max(holders, counts.get(values.keyOf(id)) ?? 0));
       // Over distinct values, or the name of a firm with many records would pass for a common word.
       if (!column.ladder.words) continue;

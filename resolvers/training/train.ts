@@ -54,13 +54,13 @@ class Training {
       this.frequencies[at].model(1, this.parts.profiles.columns[at].ladder.levels[0].u),
     );
     for (let round = 0; round < ROUNDS; round++) {
-      const counts = this.round();
+      const counts = this.round(round === 0);
       this.setFrequencies((at) => this.measuredFrequencies(at, counts));
     }
     return this.parameters;
   }
 
-  private round(): Counts {
+  private round(isFirstRound: boolean): Counts {
     const { parts, sample } = this;
     const { columns } = parts.profiles;
     parts.scorer.adopt(this.parameters);
@@ -71,13 +71,20 @@ class Training {
       sample.distinct,
     ].map((pairs) => new Observations(parts, pairs));
     const allPairs = Math.max(1, sample.centres.length) * (sample.population - 1);
-    const randomTally = new Tally(columns, this.parameters).add(random);
+
     for (let step = 1; ; step++) {
       const tally = new Tally(columns, this.parameters)
         .add(candidates)
         .add(matched, true)
         .add(distinct, false);
-      const counts = { candidates: tally, random: randomTally, randomPairs: random.count, allPairs };
+      const counts = {
+        candidates: tally,
+        random: new Tally(columns, this.parameters).add(random),
+        randomPairs: random.count,
+        population: sample.population,
+        isFirstRound,
+        allPairs,
+      };
       this.parameters = maximise(columns, this.builtIn, this.parameters, counts);
       if (step === STEPS) return counts;
     }

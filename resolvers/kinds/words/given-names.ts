@@ -78,10 +78,13 @@ export interface KnownName {
 export const KNOWN_NAMES = new Map<string, KnownName>();
 /** The first spelling of each entry. */
 export const HEAD_NAMES: string[] = [];
+/** The first letters of all the names in each entry. */
+export const INITIALS: string[] = [];
 
 for (const [entry, text] of ENTRIES.split(";").entries()) {
   const [spellings, shortForms = []] = text.split(":").map((names) => names.trim().split(" "));
   HEAD_NAMES.push(spellings[0]);
+  INITIALS.push([...spellings, ...shortForms].map((name) => name[0]).join(""));
   for (const name of [...spellings, ...shortForms]) {
     const known = KNOWN_NAMES.get(name) ?? { spells: [], standsFor: [] };
     if (spellings.includes(name)) known.spells.push(entry);
