@@ -1,4 +1,5 @@
 /** Whether two sides may merge: their score once shared identifiers are counted, and what vetoes it. */
+import type { Fit } from "../kinds/kind.js";
 import { isStreet } from "../profiles/columns.js";
 import type { Profiles } from "../profiles/profiles.js";
 import { MUTED } from "../profiles/values.js";
@@ -120,13 +121,13 @@ export class Judge {
     const [countA, countB] = [a.starts[column + 1] - startA, b.starts[column + 1] - startB];
     if (countA === 0 || countB === 0) return false;
     if (countA === 1 && countB === 1 && a.cells[startA] === b.cells[startB]) return false;
-    const { levels } = this.scorer.comparers[column];
-    const fitOf = (x: number, y: number): string | undefined => {
-      const level = this.scorer.level(column, x, y, a, b);
-      return level === NO_LEVEL ? undefined : levels[level].fit;
+    const comparer = this.scorer.comparers[column];
+    const fitOf = (level: number): Fit | undefined =>
+      level === NO_LEVEL ? undefined : comparer.levels[level].fit;
+    const isNear = (x: number, y: number): boolean => {
+      const fit = x === y ? "equal" : fitOf(comparer.level(x, y));
+      return fit === "equal" || fit === "close";
     };
-    const isNear = (x: number, y: number): boolean =>
-      x === y || ["equal", "close"].includes(fitOf(x, y) ?? "");
     // A value stands with its own side's slips of it, so that one typo cannot make a contradiction.
     const lacked = (own: number[], others: number[]): number[][] =>
       own
@@ -135,12 +136,16 @@ export class Judge {
     const [left, right] = [this.sides.valuesOf(a, column), this.sides.valuesOf(b, column)];
     // A side that already holds a value at odds with one that both share has shown that value to be noise.
     const shared = this.profiles.columns[column].exclusive ? [] : left.filter((x) => right.includes(x));
-    const isNoise = ([x]: number[]): boolean => shared.some((y) => fitOf(x, y) === "different");
+    const isNoise = ([x]: number[]): boolean =>
+      shared.some((y) => fitOf(comparer.level(x, y)) === "different");
     const onlyLeft = lacked(left, right).filter((xs) => !isNoise(xs));
     if (onlyLeft.length === 0) return false;
     return lacked(right, left).some(
       (ys) =>
-        !isNoise(ys) && onlyLeft.some((xs) => xs.every((x) => ys.every((y) => fitOf(x, y) === "different"))),
+        !isNoise(ys) &&
+        onlyLeft.some((xs) =>
+          xs.every((x) => ys.every((y) => fitOf(this.scorer.level(column, x, y, a, b)) === "different")),
+        ),
     );
   }
 }

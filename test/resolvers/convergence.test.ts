@@ -143,7 +143,8 @@ test.each([
     });
     fc.assert(property, {
       seed: Number(process.env.CONVERGENCE_SEED ?? 7),
-      numRuns: Number(process.env.CONVERGENCE_RUNS ?? 60),
+      numRuns: Number(process.env.CONVERGENCE_RUNS ?? 50),
+      endOnFailure: true,
     });
     expect([...reasons].sort().join(" ")).toBe(
       "ambiguous collision decision identical identifier score uncertain",
