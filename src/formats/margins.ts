@@ -11,7 +11,7 @@ function filledCells({ cells }: Row): string[] {
   return cells.filter(isFilled).map((cell) => cell.trim());
 }
 
-export function rowText(row: Row): string {
+function rowText(row: Row): string {
   return row.cells.filter(isFilled).join(" ");
 }
 

@@ -8,8 +8,9 @@ import type { Bytes } from "./bytes.js";
 import { Columns } from "./columns.js";
 import { openCsv } from "./csv.js";
 import { findHeader, readableRows, SAMPLE_ROWS } from "./header.js";
-import { isUnitsRow, passedOver, rowText, withoutTotals } from "./margins.js";
+import { isUnitsRow, passedOver, withoutTotals } from "./margins.js";
 import type { RowBatch } from "./row.js";
+import { sheetRows } from "./sheet-rows.js";
 
 export { findColumn, foldName } from "./names.js";
 
@@ -23,6 +24,8 @@ export interface TableOptions {
   decimal?: "." | ",";
   maxRecordBytes?: number;
   maxWorkbookBytes?: number;
+  /** Parse a workbook on a thread of its own, so that this one keeps answering. */
+  apart?: boolean;
   /** Names that the caller hopes for. They help to find the header, and none has to be there. */
   expectedColumns?: readonly string[];
 }
@@ -30,8 +33,6 @@ export interface TableOptions {
 export interface Table {
   columns: string[];
   delimiter?: string;
-  /** The rows that were passed over above the header, as text. */
-  title: string[];
   /** A sentence for each row that was passed over as no data. Whole once the rows have been read. */
   notes: string[];
   /** Can be read once. Leaving the loop early closes the input. */
@@ -45,7 +46,6 @@ const DEFAULT_MAX_RECORD_BYTES = 1024 * 1024;
 export async function readTable(bytes: Bytes, options: TableOptions): Promise<Table> {
   const { maxRecordBytes = DEFAULT_MAX_RECORD_BYTES, expectedColumns = [] } = options;
   if (options.format === "xlsx") {
-    const { sheetRows } = await import("./xlsx.js");
     return tableOf(sheetRows(bytes, { ...options, maxRecordBytes, expectedColumns }), expectedColumns);
   }
   const { delimiter, batches } = await openCsv(bytes, { ...options, maxRecordBytes, expectedColumns });
@@ -86,7 +86,6 @@ async function tableOf(
     const data = start.slice(above.length + 1).filter((row) => row !== units);
     return {
       columns: columns.names,
-      title: readableRows(above).map(rowText),
       notes,
       rows: rowsOf(columns, withoutTotals(data, batches, notes)),
       close,

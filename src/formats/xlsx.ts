@@ -6,7 +6,7 @@ import { Problem } from "../../core/errors.js";
 import type { Bytes } from "./bytes.js";
 import { countExpected, SAMPLE_ROWS } from "./header.js";
 import { findColumn } from "./names.js";
-import { countFilled, isFilled, type Row, type RowBatch, rowTooLarge } from "./row.js";
+import { countFilled, isFilled, type Row } from "./row.js";
 import { boundedParts, notAWorkbook } from "./xlsx-archive.js";
 
 export interface XlsxOptions {
@@ -14,7 +14,6 @@ export interface XlsxOptions {
   decimal?: "." | ",";
   /** Bounds the file and, separately, its unzipped XML, since a workbook is read whole. */
   maxWorkbookBytes?: number;
-  maxRecordBytes: number;
   expectedColumns: readonly string[];
 }
 
@@ -24,25 +23,15 @@ interface Sheet {
 }
 
 const DEFAULT_MAX_WORKBOOK_BYTES = 128 * 1024 * 1024;
-const BATCH_ROWS = 1000;
 const ZONELESS_DATE_CELL = / t="d"[^<>]{0,99}>\s*<v>[\d-]+T[\d:.]+(?=<)/g;
 const DAY_MS = 86_400_000;
 const DAY_ZERO_MS = Date.UTC(1899, 11, 30);
 const PLAIN_DIGITS = new Intl.NumberFormat("en-US", { useGrouping: false, maximumSignificantDigits: 17 });
 
-export async function* sheetRows(bytes: Bytes, options: XlsxOptions): AsyncGenerator<RowBatch> {
-  const { maxRecordBytes, maxWorkbookBytes = DEFAULT_MAX_WORKBOOK_BYTES } = options;
-  const sheets = await readSheets(await boundedParts(bytes, maxWorkbookBytes), options.decimal);
-  const { rows } =
-    options.sheet === undefined
-      ? dataSheet(sheets, options.expectedColumns)
-      : namedSheet(sheets, options.sheet);
-  for (let start = 0; start < rows.length; start += BATCH_ROWS) {
-    yield rows.slice(start, start + BATCH_ROWS).map((row) => {
-      const rowBytes = row.cells.reduce((sum, cell) => sum + Buffer.byteLength(cell), 0);
-      return rowBytes > maxRecordBytes ? rowTooLarge(row, maxRecordBytes) : row;
-    });
-  }
+export async function chosenRows(bytes: Bytes, options: XlsxOptions): Promise<Row[]> {
+  const { maxWorkbookBytes = DEFAULT_MAX_WORKBOOK_BYTES, sheet, decimal, expectedColumns } = options;
+  const sheets = await readSheets(await boundedParts(bytes, maxWorkbookBytes), decimal);
+  return (sheet === undefined ? dataSheet(sheets, expectedColumns) : namedSheet(sheets, sheet)).rows;
 }
 
 async function readSheets(parts: Record<string, Buffer>, decimal = "."): Promise<Sheet[]> {

@@ -41,6 +41,7 @@ async function* tableRows(
   const isColumn = (path: string): boolean => plans.length === 1 && expressionOf(path) === undefined;
   const { columns, rows, notes } = await readTable(body.bytes, {
     ...body,
+    apart: true,
     decimal: locale.decimal,
     maxRecordBytes: LIMITS.recordBytes,
     expectedColumns: key.filter(isColumn),

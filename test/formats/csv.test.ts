@@ -140,7 +140,7 @@ describe("the header", () => {
 
   test("reports the title above it", async () => {
     const table = await readTable(chunked(`Customers,,\n\n${CLEAN}`), { format: "csv" });
-    expect(table.title).toEqual(["Customers"]);
+    expect(table.notes).toEqual([expect.stringContaining('as a title: "Customers"')]);
   });
 
   test("gives duplicate and blank names a name of their own", async () => {

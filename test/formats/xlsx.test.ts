@@ -138,3 +138,18 @@ describe("a workbook is refused", () => {
     expect(await read(withFarCell('<c r="XFD9000" s="1"/>'))).toEqual(PEOPLE_TABLE);
   });
 });
+
+test("a workbook read on another thread gives the same rows and the same faults", async () => {
+  const content = workbook({
+    Prices: [
+      ["id", "price"],
+      ["a", number("1.234")],
+    ],
+  });
+  const expected = { columns: ["id", "price"], rows: [["a", "1,234"]] };
+  expect(await read(content, { decimal: "," })).toEqual(expected);
+  expect(await read(content, { decimal: ",", apart: true })).toEqual(expected);
+  expect(await failure(read(content, { sheet: "Other", apart: true }))).toMatch(
+    /^malformed_file: .*no sheet "Other"/,
+  );
+});
