@@ -1,4 +1,6 @@
 /** Runs the checks that have a schedule. A failure alerts when it begins or changes, and not on every run. */
+
+import { durationMs } from "../config/clock-words.js";
 import { ANY_SOURCE } from "../config/schema.js";
 import { sourceNames } from "../sources/health.js";
 import { combine } from "../state/collection.js";
@@ -8,7 +10,7 @@ import { watches } from "../state/watches.js";
 import type { Duty, DutyContext } from "../worker/duty.js";
 import { reportFailure } from "./failures.js";
 import { isDue, type Scheduled, scheduledChecks } from "./schedule.js";
-import { type CheckOf, durationMs } from "./schema.js";
+import type { CheckOf } from "./schema.js";
 import { checkUrls } from "./urls.js";
 
 /** How far back a check of one type looks for a load of it. */

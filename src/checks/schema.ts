@@ -1,28 +1,13 @@
 /** The part of the configuration that says what a source's loads must satisfy. */
-import { Cron } from "croner";
 import { z } from "zod";
 import { own } from "../../core/json.js";
+import { cronPattern, DURATION } from "../config/clock-words.js";
 import type { Config } from "../config/schema.js";
 import { ANY_SOURCE, fieldName, plainPath, plainPaths } from "../config/words.js";
 
 export const ACTIONS = ["warn", "quarantine", "hold"] as const;
 export type Action = (typeof ACTIONS)[number];
 
-const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-
-export function durationMs(duration: string): number {
-  return Number(duration.slice(0, -1)) * UNIT_MS[duration.slice(-1)];
-}
-
-function isSchedule(pattern: string): boolean {
-  try {
-    return new Cron(pattern).nextRun() !== null;
-  } catch {
-    return false;
-  }
-}
-
-const schedule = z.string().refine(isSchedule, 'expected a cron pattern, such as "0 3 * * *"');
 const share = z.number().min(0).max(1);
 const count = z.int().min(0).optional();
 const limit = z.union([z.number(), z.iso.date()], { error: "expected a number or a date" }).optional();
@@ -73,10 +58,10 @@ export const checkSchema = z.discriminatedUnion("check", [
   check("removals", { ...ofLoads("hold"), max: share }),
   check("freshness", {
     ...scheduled,
-    maxAge: z.string({ error: "expected a time such as 90m, 26h or 7d" }).regex(/^\d+[smhd]$/),
-    schedule: schedule.default("* * * * *"),
+    maxAge: z.string({ error: "expected a time such as 90m, 26h or 7d" }).regex(DURATION),
+    schedule: cronPattern.default("* * * * *"),
   }),
-  check("urls", { ...scheduled, field: plainPath, schedule: schedule.default("0 3 * * *") }),
+  check("urls", { ...scheduled, field: plainPath, schedule: cronPattern.default("0 3 * * *") }),
 ]);
 
 export type Check = z.infer<typeof checkSchema>;

@@ -95,7 +95,7 @@ function print(file: string, source: string, report: Schemas["LoadReport"]): voi
 }
 
 /** Other senders may keep the backlog above 0, so this stops once it no longer falls or holds. */
-async function awaitResolving(client: OnefoldClient): Promise<void> {
+export async function awaitResolving(client: OnefoldClient): Promise<void> {
   let status = await dataOf(client.GET("/v1/status"));
   const { backlog, facets } = status;
   const bar = progressBar("resolving", backlog);
