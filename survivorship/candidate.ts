@@ -18,7 +18,8 @@ export interface Candidate {
   value: Json | undefined;
   /** Equal for spellings of one value; null if it could not be parsed. */
   key: string | null;
-  quality: number;
+  /** From 0 to 1. It is costly to judge and seldom decides, so it is asked for only then. */
+  quality(): number;
   problem?: string;
 }
 

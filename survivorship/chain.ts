@@ -3,7 +3,7 @@ import { canonicalJson } from "../core/json.js";
 import { compareText } from "../core/order.js";
 import type { Candidate, Ranking } from "./candidate.js";
 import type { Step } from "./schema.js";
-import { type RankingStep, rankingOf } from "./strategies/index.js";
+import { judgesValues, type RankingStep, rankingOf } from "./strategies/index.js";
 
 export interface Choice {
   /** One, or under `union` one for each distinct value. */
@@ -15,7 +15,9 @@ export interface Choice {
 const shown = ({ value = null }: Candidate): string => canonicalJson(value);
 
 const byContent: Ranking = (a, b) =>
-  a.position - b.position || compareText(shown(a), shown(b)) || compareText(a.facet, b.facet);
+  a.position - b.position ||
+  (a.value === b.value ? 0 : compareText(shown(a), shown(b))) ||
+  compareText(a.facet, b.facet);
 
 function best(pool: Candidate[], ranking: Ranking): Candidate[] {
   const top = pool.reduce((a, b) => (ranking(a, b) <= 0 ? a : b));
@@ -24,14 +26,18 @@ function best(pool: Candidate[], ranking: Ranking): Candidate[] {
 
 function agree(pool: Candidate[]): boolean {
   const [first] = pool;
-  return pool.every((other) => other.value === first.value || shown(other) === shown(first));
+  return pool.every(
+    (other) =>
+      other.value === first.value || (typeof other.value === "object" && shown(other) === shown(first)),
+  );
 }
 
 function narrow(all: Candidate[], steps: RankingStep[]): { pool: Candidate[]; rule: string | null } {
   let pool = all;
   let rule = agree(pool) ? "only" : null;
   for (const step of steps) {
-    if (pool.length === 1) break;
+    // Candidates with one value can differ only in where they came from.
+    if (pool.length === 1 || (rule !== null && judgesValues(step))) continue;
     pool = best(pool, rankingOf(step, all));
     if (rule === null && agree(pool)) rule = typeof step === "string" ? step : "trust";
   }
@@ -44,7 +50,7 @@ function distinctValues(pool: Candidate[], steps: RankingStep[]): Candidate[] {
   const bySteps: Ranking = (a, b) => rankings.reduce((order, ranking) => order || ranking(a, b), 0);
   const byValue = new Map<string, Candidate>();
   for (const candidate of pool.toSorted(
-    (a, b) => bySteps(a, b) || b.quality - a.quality || byContent(a, b),
+    (a, b) => bySteps(a, b) || b.quality() - a.quality() || byContent(a, b),
   )) {
     const key = candidate.key ?? shown(candidate);
     if (!byValue.has(key)) byValue.set(key, candidate);

@@ -45,7 +45,7 @@ function chooseGroup(
       position: 0,
       value: row.map((cell) => cell?.value ?? null),
       key: filled.some(({ key }) => key !== null) ? JSON.stringify(row.map((cell) => cell?.key)) : null,
-      quality: filled.reduce((sum, cell) => sum + cell.quality, 0),
+      quality: () => filled.reduce((sum, cell) => sum + cell.quality(), 0),
       completeness: filled.length,
     };
   });

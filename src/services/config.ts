@@ -32,12 +32,13 @@ export async function setConfig(
     const upgraded = active !== undefined && active.body.engineVersion !== ENGINE_VERSION;
     if (current?.text === text && !upgraded) return { stored: current, upgraded, commit: {} };
     const stored = { version: (active?.version ?? 0) + 1, text, createdMs: Date.now(), by };
-    const sameMeaning =
-      current && !upgraded && JSON.stringify(parseConfig(current.text)) === JSON.stringify(config);
+    // At a first start there is nothing to replay.
+    const isCurrent =
+      !current || (!upgraded && JSON.stringify(parseConfig(current.text)) === JSON.stringify(config));
     const commit = combine(
       activeConfig.replace(ACTIVE, { engineVersion: ENGINE_VERSION }, active?.version),
       { documents: [configs.document(String(stored.version), stored)] },
-      sameMeaning ? {} : announce(REPLAY_LANE, { kind: "rebuild" }),
+      isCurrent ? {} : announce(REPLAY_LANE, { kind: "rebuild" }),
     );
     return { stored, upgraded, commit };
   });

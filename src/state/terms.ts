@@ -16,13 +16,12 @@ export function facetTerm(key: FacetKey): string {
 
 /** Without case or accents. */
 export function wordsOf(text: string): string[] {
-  const words =
-    anyAscii(text.slice(0, MAX_WORDS_PER_TEXT * 20))
-      .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? [];
-  return words.slice(0, MAX_WORDS_PER_TEXT);
+  const start = text.slice(0, MAX_WORDS_PER_TEXT * 20);
+  const words = (/[^ -~]/.test(start) ? anyAscii(start) : start).toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.length > MAX_WORDS_PER_TEXT ? words.slice(0, MAX_WORDS_PER_TEXT) : words;
 }
 
+/** A short word is a token already, and needs no digest. Its length keeps it from starting a longer one. */
 export function wordTerm(word: string): string {
-  return digest(`word\n${word}`);
+  return word.length < 16 ? `w${word.length.toString(16)}${word}` : digest(`word\n${word}`);
 }

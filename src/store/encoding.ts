@@ -1,6 +1,9 @@
 /** The stored forms that both back ends share. Whatever is encoded here decodes to an equal value. */
+
 import { ENTITY_ID, type Entity, type EntityId, entityNumber } from "../../core/entity.js";
 import type { Facet } from "../../core/facet.js";
+import type { Json } from "../../core/json.js";
+import type { FieldValue, FieldValues } from "../../core/value.js";
 import type { StoredFacet } from "./store.js";
 
 const ESCAPE = "\uFDD1";
@@ -22,10 +25,32 @@ export function storedNumber(id: EntityId): number {
   return ENTITY_ID.test(id) ? entityNumber(id) : 0;
 }
 
+type ValueRow = [sent: Json, key: string | null, rest?: Partial<FieldValue>];
+
+function valueRow({ sent, key, original, problem }: FieldValue): ValueRow {
+  return original === undefined && problem === undefined ? [sent, key] : [sent, key, { original, problem }];
+}
+
+function valueOfRow([sent, key, rest]: ValueRow): FieldValue {
+  return rest ? { sent, key, ...rest } : { sent, key };
+}
+
+/** By position, which halves a facet's bytes and the time to read it. New parts go at the end. */
+function facetRow(facet: Facet) {
+  const { source, externalId, type, deleted, timestampMs, orderMs, sequence, hash, receivedMs, loadId } =
+    facet;
+  const { entityType, shard, edges, terms, parts, parent, fault = null } = facet;
+  const fields = Object.keys(facet.fields).map((name) => [name, facet.fields[name].map(valueRow)] as const);
+  // biome-ignore format: the version, then the staging
+  return [
+    source, externalId, type, deleted, timestampMs, orderMs, sequence, hash, receivedMs, loadId,
+    entityType, shard, fields, edges, terms, parts, parent, fault,
+  ] as const;
+}
+
 /** A facet as JSON, without the parts that are stored beside it. */
 export function facetBody(facet: Facet): string {
-  const beside = { raw: undefined, revision: undefined, lastSeenMs: undefined, entities: undefined };
-  return JSON.stringify({ ...facet, ...beside });
+  return JSON.stringify(facetRow(facet));
 }
 
 export type FacetColumns = [body: string, raw: string, revision: number, lastSeenMs: number];
@@ -34,11 +59,22 @@ export function decodeFacet(
   [body, raw, revision, lastSeenMs]: [...FacetColumns, ...unknown[]],
   memberships: [shard: string, id: EntityId][],
 ): StoredFacet {
-  const facet: StoredFacet = JSON.parse(body);
-  facet.raw = unstored(raw);
-  facet.revision = revision;
-  facet.lastSeenMs = lastSeenMs;
-  facet.entities = Object.fromEntries(memberships);
+  // biome-ignore format: as in facetRow
+  const [
+    source, externalId, type, deleted, timestampMs, orderMs, sequence, hash, receivedMs, loadId,
+    entityType, shard, fieldRows, edges, terms, parts, parent, fault,
+  ]: ReturnType<typeof facetRow> = JSON.parse(body);
+  const fields: FieldValues = {};
+  for (const [name, values] of fieldRows) fields[name] = values.map(valueOfRow);
+  const entities: StoredFacet["entities"] = {};
+  for (const [holder, id] of memberships) entities[holder] = id;
+  // biome-ignore format: as in facetRow
+  const facet: StoredFacet = {
+    source, externalId, type, deleted, timestampMs, orderMs, sequence, hash, receivedMs, loadId,
+    entityType, shard, fields, edges, terms, parts, parent,
+    raw: unstored(raw), revision, lastSeenMs, entities,
+  };
+  if (fault !== null) facet.fault = fault;
   return facet;
 }
 

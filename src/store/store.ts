@@ -3,7 +3,8 @@
  * `readCounters` or `readStream` sees all of it in later reads, from any thread or process.
  * While the back end is away, every method throws the problem `unavailable`.
  *
- * Index terms of facets, entities and edges are digests. Those of documents and stream entries are
+ * Index terms of facets, entities and edges are lower-case letters and digits, and none starts another.
+ * Those of documents and stream entries are
  * any text of up to 1,200 characters, as are documents' keys.
  */
 import type { Edge, EdgeStatus } from "../../core/edge.js";

@@ -54,9 +54,9 @@ function namespacedProperties(facets: Facet[]): JsonObject {
   return properties;
 }
 
-function textsOf(value: Json): string[] {
-  if (value === null) return [];
-  return typeof value === "object" ? Object.values(value).flatMap(textsOf) : [textOf(value)];
+function addTexts(texts: Set<string>, value: Json): void {
+  if (typeof value !== "object") texts.add(textOf(value));
+  else for (const inner of Object.values(value ?? [])) addTexts(texts, inner);
 }
 
 function searchTerms(
@@ -73,11 +73,11 @@ function searchTerms(
     for (const { sent, key } of candidates) {
       keys.add(key);
       if (Array.isArray(sent)) for (const item of flatten(sent)) keys.add(fieldValue(field, item, {}).key);
-      for (const text of textsOf(sent)) texts.add(text);
+      addTexts(texts, sent);
     }
     for (const item of override ? flatten([override.value]) : []) {
       keys.add(fieldValue(field, item, {}).key);
-      for (const text of textsOf(item)) texts.add(text);
+      addTexts(texts, item);
     }
     for (const key of keys) {
       if (key === null) continue;
@@ -86,7 +86,7 @@ function searchTerms(
       if (field.kind) texts.add(key);
     }
   }
-  for (const word of new Set([...texts].flatMap(wordsOf))) terms.add(wordTerm(word));
+  for (const text of texts) for (const word of wordsOf(text)) terms.add(wordTerm(word));
   return terms;
 }
 

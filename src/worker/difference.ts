@@ -22,11 +22,12 @@ export interface ShardRules {
   overridesOn(keys: FacetKey[]): Override[];
 }
 
-function same(a: unknown, b: unknown): boolean {
+/** Whatever the order of keys, which is slow to take out and so is left until last. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b || typeof a !== "object" || typeof b !== "object") return a === b;
+  const [left, right] = [JSON.stringify(a), JSON.stringify(b)];
   return (
-    a === b ||
-    JSON.stringify(a) === JSON.stringify(b) ||
-    canonicalJson(a as Json) === canonicalJson(b as Json)
+    left === right || (left.length === right.length && canonicalJson(a as Json) === canonicalJson(b as Json))
   );
 }
 

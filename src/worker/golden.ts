@@ -1,7 +1,7 @@
 /** Puts an entity's facets before survivorship, as their kinds show them. */
 import type { Override } from "../../core/decision.js";
 import { type Facet, facetKey } from "../../core/facet.js";
-import { type JsonObject, own } from "../../core/json.js";
+import { type Json, type JsonObject, own } from "../../core/json.js";
 import { goldenValue, valueQuality } from "../../resolvers/kinds/index.js";
 import type { Candidate } from "../../survivorship/candidate.js";
 import { type Survival, survive } from "../../survivorship/golden.js";
@@ -25,7 +25,11 @@ export function survivals(
       values.forEach((staged, position) => {
         const { sent, original, key, problem } = staged;
         const value = kind ? goldenValue(kind, staged) : sent;
-        const quality = kind ? valueQuality(kind, staged) : 1;
+        let judged: number | undefined;
+        const quality = (): number => {
+          judged ??= kind ? valueQuality(kind, staged) : 1;
+          return judged;
+        };
         candidates.get(name)?.push({
           facet,
           source,
@@ -46,7 +50,7 @@ export function survivals(
 }
 
 export function goldenFields(survived: Map<string, Survival>): JsonObject {
-  return Object.fromEntries(
-    [...survived].flatMap(([field, { value }]) => (value === undefined ? [] : [[field, value]])),
-  );
+  const shown: [string, Json][] = [];
+  for (const [field, { value }] of survived) if (value !== undefined) shown.push([field, value]);
+  return Object.fromEntries(shown);
 }

@@ -1,5 +1,6 @@
 /** Brings the store into line with a shard's clusters and reviews, in parts made of whole merges and splits. */
 
+import { setImmediate } from "node:timers/promises";
 import type { EntityId } from "../../core/entity.js";
 import { type FacetKey, facetKey } from "../../core/facet.js";
 import type { Resolution } from "../../resolvers/resolver.js";
@@ -7,7 +8,7 @@ import { chunks, combine, pages } from "../state/collection.js";
 import { reviews } from "../state/reviews.js";
 import type { Commit, Store } from "../store/store.js";
 import { BATCHING } from "./batching.js";
-import { Difference } from "./difference.js";
+import { Difference, same } from "./difference.js";
 import { gather, type ShardView } from "./gather.js";
 import { type ReviewChange, reviewDifference } from "./review-sync.js";
 import type { ShardState } from "./shard-state.js";
@@ -39,28 +40,41 @@ export class Reconciliation {
       ]),
     ];
     const lastReviews = changes.splice(-BATCHING.partSize);
-    let seeds: FacetKey[] = [];
+    const seeds = new Set<FacetKey>();
+    const takeSeeds = (): FacetKey[] => {
+      const taken = [...seeds];
+      seeds.clear();
+      return taken;
+    };
     for (const key of touched) {
-      if (this.done.has(key) || seeds.push(key) < BATCHING.partSize) continue;
-      await this.part(seeds, []);
-      seeds = [];
+      if (!this.done.has(key) && seeds.add(key).size >= BATCHING.partSize) await this.part(takeSeeds(), []);
     }
-    for (const chunk of chunks(changes, BATCHING.partSize)) await this.part(seeds.splice(0), chunk);
-    await this.part(seeds, lastReviews, closing);
+    for (const chunk of chunks(changes, BATCHING.partSize)) await this.part(takeSeeds(), chunk);
+    await this.part(takeSeeds(), lastReviews, closing);
   }
 
-  /** For a resolution from scratch: whatever is stored and not part of it goes. */
-  async everything(resolution: Resolution, closing: Commit): Promise<void> {
+  /**
+   * For a resolution from scratch: whatever is stored and not part of it goes. Given `changed`, only
+   * those facets have changed since their entities were stored, so an entity that has none of them and
+   * still is its cluster is passed over.
+   */
+  async everything(resolution: Resolution, closing: Commit, changed?: Set<FacetKey>): Promise<void> {
     const { store } = this.destination;
     const { shard } = this.state;
-    const held = new Set(resolution.touched);
     for await (const entities of pages((paging) => store.listEntities({ ...paging, shard }))) {
-      for (const { id, facets } of entities) {
-        const first = facetKey(facets[0]);
-        held.add(first);
-        this.listed.set(first, [...(this.listed.get(first) ?? []), id]);
+      for (const { id, facets, links } of entities) {
+        const members = facets.map(facetKey);
+        const [first] = members;
+        const stands =
+          changed &&
+          !members.some((key) => changed.has(key)) &&
+          same(this.state.clusterOf(first, undefined), { members, links });
+        if (stands) for (const key of members) this.done.add(key);
+        else this.listed.set(first, [...(this.listed.get(first) ?? []), id]);
       }
+      await setImmediate();
     }
+    const held = [...resolution.touched, ...this.listed.keys()];
     const stored = await reviews.all(store, `shard:${shard}`);
     await this.changes(
       { touched: held, reviews: resolution.reviews, retractedReviews: stored.map(({ body }) => body.id) },

@@ -2,8 +2,9 @@
 
 import { EventEmitter, once } from "node:events";
 import { Problem } from "../../core/errors.js";
+import type { FacetKey } from "../../core/facet.js";
 import { chunks, combine } from "../state/collection.js";
-import { decisions } from "../state/decisions.js";
+import { type Decision, decisions, facetsOf } from "../state/decisions.js";
 import { finish, hasWork, REPLAY_LANE, readWork, typeOfShard, type Work } from "../state/lanes.js";
 import { activeModels, modelKey, models } from "../state/models.js";
 import type { Commit, Document } from "../store/store.js";
@@ -18,6 +19,10 @@ import { readRecipe, ShardState } from "./shard-state.js";
 
 const READ_SIZE = 5000;
 const LOAD_WAIT_MS = 10_000;
+
+function keysIn(work: Work[]): FacetKey[] {
+  return work.flatMap((entry) => (entry.kind === "facets" ? entry.keys : []));
+}
 
 export class Shard implements LaneWorker {
   private state: ShardState | undefined;
@@ -48,13 +53,15 @@ export class Shard implements LaneWorker {
     const trainings = work.flatMap((entry) => (entry.kind === "train" ? [entry] : []));
     const activated = trainings.findLast(({ activate }) => activate);
     const closing = finish(name, entries);
-    const state = this.inStep && !work.some(({ kind }) => kind === "rebuild") ? this.state : undefined;
+    const state = this.inStep ? this.state : undefined;
     this.inStep = false;
     try {
       const first = trainings.length > 0 ? {} : closing;
-      await (state ? this.update(state, work, first) : this.rebuild(first));
+      if (work.some(({ kind }) => kind === "rebuild")) await this.rebuild(first);
+      else if (state) await this.update(state, work, first);
+      else await this.rebuild(first, await this.changedBy(work));
       if (trainings.length > 0) await this.train(trainings, activated?.version, activated ? {} : closing);
-      if (activated) await this.rebuild(closing);
+      if (activated) await this.rebuild(closing, new Set());
     } catch (error) {
       // A problem is the store's or the lane's. Anything else may be one record's doing.
       if (error instanceof Problem || !(await setCulpritsAside(this.lane))) throw error;
@@ -72,32 +79,34 @@ export class Shard implements LaneWorker {
     return answer(this.state.resolver, question);
   }
 
+  private async decided(work: Work[]): Promise<Decision[]> {
+    const ids = work.flatMap((entry) => (entry.kind === "decision" ? [entry.id] : []));
+    return (await decisions.getMany(this.lane.store, ids)).flatMap((decision) => decision?.body ?? []);
+  }
+
+  private async changedBy(work: Work[]): Promise<Set<FacetKey>> {
+    return new Set([
+      ...keysIn(work),
+      ...(await this.decided(work)).flatMap(({ ruling }) => facetsOf(ruling)),
+    ]);
+  }
+
   private async update(state: ShardState, work: Work[], closing: Commit): Promise<void> {
-    const { store } = this.lane;
     const facets: ShardView["known"] = new Map();
-    for (const keys of chunks(
-      new Set(work.flatMap((entry) => (entry.kind === "facets" ? entry.keys : []))),
-      READ_SIZE,
-    )) {
-      for (const [at, facet] of (await store.getFacets(keys)).entries()) facets.set(keys[at], facet);
+    for (const keys of chunks(new Set(keysIn(work)), READ_SIZE)) {
+      for (const [at, facet] of (await this.lane.store.getFacets(keys)).entries())
+        facets.set(keys[at], facet);
     }
-    const decided = await decisions.getMany(
-      store,
-      work.flatMap((entry) => (entry.kind === "decision" ? [entry.id] : [])),
-    );
-    const resolution = state.apply(
-      facets,
-      decided.flatMap((decision) => decision?.body ?? []),
-    );
+    const resolution = state.apply(facets, await this.decided(work));
     await new Reconciliation(this.destination, state, facets).changes(resolution, closing);
   }
 
-  private async rebuild(closing: Commit): Promise<void> {
+  private async rebuild(closing: Commit, changed?: Set<FacetKey>): Promise<void> {
     const { store, name } = this.lane;
     const { state, resolution } = await ShardState.load(store, name, await readRecipe(store, name));
     this.state = state;
     this.loads.emit("loaded");
-    await new Reconciliation(this.destination, state).everything(resolution, closing);
+    await new Reconciliation(this.destination, state).everything(resolution, closing, changed);
   }
 
   private async train(

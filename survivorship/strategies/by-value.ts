@@ -9,7 +9,7 @@ export const frequency: Strategy = (all) => {
   return highest(({ key }) => counts.get(key) ?? 0);
 };
 
-export const quality: Strategy = () => highest((candidate) => candidate.quality);
+export const quality: Strategy = () => highest((candidate) => candidate.quality());
 
 export const longest: Strategy = () => highest(({ value }) => textOf(value ?? "").length);
 
