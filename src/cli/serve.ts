@@ -3,7 +3,6 @@ import { readFile } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
 import { Command, InvalidArgumentError } from "commander";
 import { Problem } from "../../core/errors.js";
-import { buildApp } from "../api/app.js";
 import { type BackendSettings, backendSettings } from "../backend.js";
 import { parseConfig } from "../config/parse.js";
 import { createLogger, type Logger } from "../log.js";
@@ -66,6 +65,8 @@ async function serve(options: ServeOptions): Promise<void> {
   const runtime = await openRuntime(settings, log, configText);
   await run(runtime, log, async () => {
     const worker = options.worker ? await runtime.startWorker() : { died: NEVER };
+    // Loaded only now, while the resolver's thread loads its own modules.
+    const { buildApp } = await import("../api/app.js");
     const keys = new Keys(runtime, process.env.ONEFOLD_ADMIN_KEY);
     const app = await buildApp(
       { store: runtime.store, queue: runtime.queue, keys, preview: previewer(runtime, settings) },

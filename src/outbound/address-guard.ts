@@ -5,7 +5,7 @@
 import { lookup } from "node:dns/promises";
 import { isIP, type LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
-import { Agent, type Dispatcher, request } from "undici";
+import type { Dispatcher } from "undici";
 import { Problem } from "../../core/errors.js";
 
 const VARIABLE = "ONEFOLD_ALLOW_PRIVATE";
@@ -42,7 +42,7 @@ const guardedLookup: LookupFunction = (hostname, { all }, done) => {
   );
 };
 
-const agent = new Agent({ connect: { lookup: guardedLookup } });
+let agent: Dispatcher | undefined;
 
 function hostOf(url: string): string {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
@@ -72,6 +72,9 @@ export async function guardedResponse(
   const host = hostOf(url);
   // A connection to a literal address looks nothing up.
   if (isIP(host)) checkAddress(host);
+  // Loaded on first use, since most starts never need it.
+  const { Agent, request } = await import("undici");
+  agent ??= new Agent({ connect: { lookup: guardedLookup } });
   return request(url, { ...options, dispatcher: agent });
 }
 

@@ -19,7 +19,8 @@ describe("the plan", () => {
     const found = {};
     for (const name of Object.keys(STATEMENTS)) {
       const costly = (await plan(name)).filter((operator) => /^\w*(Scan|Sort|Top)/.test(operator));
-      const kinds = costly.map((operator) => operator.split("@")[0]);
+      // Which of the two sorts the planner picks depends on its statistics.
+      const kinds = costly.map((operator) => operator.split("@")[0].replace("Sort", "Top"));
       if (kinds.length > 0) found[name] = [...new Set(kinds)];
     }
     expect(found).toEqual({
