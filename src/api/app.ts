@@ -11,7 +11,7 @@ import { LIMITS } from "../limits.js";
 import type { Logger } from "../log.js";
 import { authorize } from "./access.js";
 import { registerOpenApi } from "./openapi.js";
-import { sendProblem } from "./problems.js";
+import { refuseUnreadable, sendProblem } from "./problems.js";
 import type { App, Services } from "./route.js";
 import { configRoutes } from "./routes/config.js";
 import { consoleRoutes } from "./routes/console.js";
@@ -55,6 +55,9 @@ export async function buildApp(services: Services, log: Logger): Promise<App> {
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: LIMITS.requestBytes,
     frameworkErrors: sendProblem,
+    clientErrorHandler: refuseUnreadable,
+    // Its own refusal would be no problem document, and the store stays open until the API has closed.
+    return503OnClosing: false,
     routerOptions: {
       maxParamLength: MAX_PARAM_LENGTH,
       querystringParser: (query) => qs.parse(query, { depth: 1, parseArrays: false, plainObjects: true }),

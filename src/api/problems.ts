@@ -1,4 +1,6 @@
 /** Every failure leaves as an RFC 9457 problem document. */
+import { maxHeaderSize, STATUS_CODES } from "node:http";
+import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { hasZodFastifySchemaValidationErrors } from "fastify-type-provider-zod";
 import { ERRORS, Problem } from "../../core/errors.js";
@@ -26,6 +28,16 @@ function toProblem(error: FastifyError): Problem | undefined {
   return statusCode < 500 || code === "ECONNRESET" ? new Problem("invalid_request", message) : undefined;
 }
 
+function documentOf({ code, message, extra }: Problem): string {
+  return stringifyJson({
+    ...extra,
+    type: `urn:onefold:problem:${code}`,
+    ...ERRORS[code],
+    code,
+    detail: message,
+  });
+}
+
 export function sendProblem(
   error: FastifyError | Problem,
   request: FastifyRequest,
@@ -33,9 +45,10 @@ export function sendProblem(
 ): void {
   const known = toProblem(error as FastifyError);
   if (!known) request.log.error({ err: error, route: request.routeOptions.url }, "a request failed");
-  const { code, message, extra } =
+  const problem =
     known ?? new Problem("internal", `Something went wrong. The log has it under ${request.id}.`);
-  const { status, title } = ERRORS[code];
+  const { code, extra } = problem;
+  const { status } = ERRORS[code];
   if (error instanceof Moved) {
     // A split can send the id elsewhere tomorrow, so the redirect must not be remembered.
     reply
@@ -44,10 +57,23 @@ export function sendProblem(
   }
   if (code === "unauthorized") reply.header("www-authenticate", "Bearer");
   if (status === 429 || status === 503) reply.header("retry-after", String(extra.retryAfterSeconds ?? 1));
-  reply
-    .code(status)
-    .type(PROBLEM_TYPE)
-    .send(
-      stringifyJson({ ...extra, type: `urn:onefold:problem:${code}`, title, status, code, detail: message }),
-    );
+  reply.code(status).type(PROBLEM_TYPE).send(documentOf(problem));
+}
+
+/** For a request that is not even HTTP, or whose address and headers are too long to be read. */
+export function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Socket): void {
+  const problem =
+    code === "HPE_HEADER_OVERFLOW"
+      ? new Problem("too_large", `The URL and headers are longer than ${maxHeaderSize} bytes.`)
+      : new Problem("invalid_request", "The request is not valid HTTP, or took too long to arrive.");
+  const { status } = ERRORS[problem.code];
+  const body = documentOf(problem);
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    `content-type: ${PROBLEM_TYPE}`,
+    `content-length: ${body.length}`,
+    "connection: close",
+  ];
+  if (socket.writable) socket.write(`${head.join("\r\n")}\r\n\r\n${body}`);
+  socket.destroy();
 }

@@ -11,6 +11,7 @@ describe("past a limit", () => {
     const edge = { rel: "r", to: { externalId: "1" } };
     const refusals = [
       ["GET", "/v1/entities?limit=1001", undefined, 400, /limit/],
+      ["GET", `/v1/entities?q=${"a".repeat(20_000)}`, undefined, 413, /URL and headers/],
       ["GET", "/v1/entities?after=nonsense", undefined, 400, /after/],
       ["GET", "/v1/entities/e1/graph?depth=5", undefined, 400, /depth/],
       ["POST", "/v1/entities/lookup", Array(1001).fill({ id: "e1" }), 400, /1000/],
