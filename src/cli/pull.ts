@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { Problem } from "../../core/errors.js";
 import { dataOf, type OnefoldClient, type Schemas } from "../client/index.js";
 import { type ConnectionOptions, connected, withConnection } from "./connection.js";
+import { awaitResolving } from "./import.js";
 
 type Run = Schemas["PullRun"];
 type Pull = Schemas["Pull"];
@@ -55,6 +56,7 @@ async function follow(client: OnefoldClient, started: Run, wait: boolean): Promi
     run = await dataOf(client.GET("/v1/sources/{source}/runs/{id}", { params: { path } }));
   }
   console.log(describeRun(run));
+  if (run.status === "succeeded") await awaitResolving(client);
   if (run.error || run.status === "held") process.exitCode = 1;
 }
 

@@ -1,8 +1,8 @@
 /** Bounds what runs leave behind: their raw pages by age and number, and their history by number. */
 import type { Store } from "../store/store.js";
-import { Claim } from "./claim.js";
+import { Claim, isLostClaim } from "./claim.js";
 import type { Pull } from "./schema.js";
-import { isOpen, isReplayable, type PullRef, pullKey, runs } from "./state.js";
+import { hasAllPages, isOpen, isUnderWay, type PullRef, pullKey, runs } from "./state.js";
 
 const RUNS_LISTED = 100;
 const NOTHING: Pull["keep"] = { runs: 0, age: 0 };
@@ -12,10 +12,12 @@ export async function prune(store: Store, ref: PullRef, keep: Pull["keep"] = NOT
   const counts = { clean: 0, troubled: 0 };
   for (const [newer, stored] of (await runs.all(store, pullKey(ref))).entries()) {
     const run = stored.body;
-    if (isOpen(run)) continue;
+    if (isUnderWay(run)) continue;
     const young = Date.now() - (run.startedMs ?? 0) < keep.age;
-    if (isReplayable(run) && young && ++counts[run.error ? "troubled" : "clean"] <= keep.runs) continue;
+    if (hasAllPages(run) && young && ++counts[run.error ? "troubled" : "clean"] <= keep.runs) continue;
     const claim = new Claim(store, stored);
-    await (newer >= RUNS_LISTED ? claim.remove() : claim.dropPages());
+    await (newer >= RUNS_LISTED && !isOpen(run) ? claim.remove() : claim.dropPages()).catch((error) => {
+      if (!isLostClaim(error)) throw error;
+    });
   }
 }

@@ -22,7 +22,8 @@ const secretName = z
   .string()
   .regex(/^ONEFOLD_SECRET_[A-Z0-9_]+$/, "expected the name of a variable that starts with ONEFOLD_SECRET_");
 
-const CREDENTIAL = /authorization|cookie|secret|passw(or)?d|api[-_]?key|(access|auth|api|private)[-_]?token/i;
+const CREDENTIAL =
+  /authorization|cookie|secret$|passw(or)?d|^token$|api[-_]?key|(access|auth|api|private)[-_]?token/i;
 const USE_AUTH = "a configuration is stored and shown, so give credentials with auth";
 const text = z.string().min(1).max(2000);
 const headerName = z.string().regex(/^[\w-]{1,100}$/, "expected the name of a header");

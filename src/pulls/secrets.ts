@@ -4,6 +4,7 @@ import { Problem } from "../../core/errors.js";
 const STRUCK = "[secret]";
 /** A shorter text turns up in data by chance, and striking it there would damage records. */
 const MIN_LENGTH_IN_DATA = 12;
+const NOT_FOR_HTTP = /^(postgres(ql)?:\/\/|whsec_)/;
 
 export class Secrets {
   private readonly spellings = new Set<string>();
@@ -19,7 +20,13 @@ export class Secrets {
     const pinned = process.env[`${name}_ORIGIN`];
     if (pinned && !(URL.canParse(pinned) && new URL(pinned).origin === origin))
       throw new Problem("pull_failed", `${name}_ORIGIN does not allow ${name} to be sent to ${origin}.`);
-    return this.read(name);
+    const value = this.read(name);
+    if (NOT_FOR_HTTP.test(value))
+      throw new Problem(
+        "pull_failed",
+        `${name} holds a database URL or a signing secret, which no API is sent.`,
+      );
+    return value;
   }
 
   /** For a text that is made from a secret. */

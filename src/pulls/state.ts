@@ -88,8 +88,13 @@ export function isOpen({ status }: Run): boolean {
   return status !== "succeeded" && status !== "failed";
 }
 
-export function isReplayable(run: Run): boolean {
-  return !isOpen(run) && run.fetched && run.keptPages === run.pages;
+/** A held run is open too, but waits for a person. */
+export function isUnderWay(run: Run): boolean {
+  return isOpen(run) && run.status !== "held";
+}
+
+export function hasAllPages({ fetched, keptPages, pages }: Run): boolean {
+  return fetched && keptPages === pages;
 }
 
 export const pullStates = new Collection<PullState>("pulls");

@@ -7,8 +7,9 @@ import { keptPages, pageKey } from "../pulls/pages.js";
 import { PULLS_LANE, queueRun, usualKind } from "../pulls/schedule.js";
 import type { Pull } from "../pulls/schema.js";
 import {
+  hasAllPages,
   isOpen,
-  isReplayable,
+  isUnderWay,
   OPEN,
   type PullRef,
   pullKey,
@@ -39,7 +40,7 @@ export function runView(run: Run): RunView {
     id, source, type, number, kind, status, by,
     window: window && { from: isoTime(window.fromMs), to: isoTime(window.toMs) },
     queuedAt: isoTime(run.queuedMs), startedAt: isoTime(run.startedMs), endedAt: isoTime(run.endedMs),
-    pages, rows, loadId, counts, error, replayable: isReplayable(run),
+    pages, rows, loadId, counts, error, replayable: !isOpen(run) && hasAllPages(run),
   };
 }
 
@@ -100,7 +101,7 @@ export async function replayRun(context: Context, ref: RunRef): Promise<RunView>
   const { run } = await transact(store, async () => {
     const { body, version } = await requireRun(context, ref);
     if (isOpen(body)) throw new Problem("version_conflict", `The run is ${body.status}, and has not ended.`);
-    if (!isReplayable(body)) throw new Problem("gone", "Not all of this run's pages are kept. Pull again.");
+    if (!hasAllPages(body)) throw new Problem("gone", "Not all of this run's pages are kept. Pull again.");
     const [{ state }] = await readStates(store, [body]);
     if (body.kind === "snapshot" && (state.lastSuccessMs ?? 0) > (body.startedMs ?? 0))
       throw new Problem("version_conflict", "A later run has landed, so this snapshot is out of date.");
@@ -120,8 +121,7 @@ export async function awaitRun(
   const deadlineMs = performance.now() + LIMITS.waitMs;
   while (!signal.aborted && performance.now() < deadlineMs) {
     const { body } = await requireRun(context, ref);
-    if (!isOpen(body) || body.status === "held")
-      return (await settle(context, signal)) ? runView(body) : undefined;
+    if (!isUnderWay(body)) return (await settle(context, signal)) ? runView(body) : undefined;
     await setTimeout(POLL_MS);
   }
   return undefined;

@@ -67,6 +67,7 @@ export async function startBackfill(
   const pull = await requirePull(context, ref);
   if (!pull.backfill)
     throw new Problem("invalid_request", "State the pull's off-peak hours first, in its backfill.hours.");
+  if ((toMs ?? 0) > Date.now()) throw new Problem("invalid_request", "to: it must not be in the future.");
   if (fromMs >= (toMs ?? Date.now())) throw new Problem("invalid_request", "from: it must be before to.");
   await transact(store, async () => {
     const [{ state, change }] = await readStates(store, [ref]);

@@ -1,8 +1,8 @@
 /** The real routes, over a store that makes up entities without end and can be made to fail. */
-import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Problem } from "../../core/errors.js";
 import { buildApp } from "../../src/api/app.js";
@@ -72,7 +72,7 @@ describe.each(["csv", "ndjson", "parquet"])("a %s export", (format) => {
   it("that fails midway cannot be taken for a whole one", async () => {
     const { api } = await serving({ failsAt: 12_000 });
     await expect(download(api, path)).rejects.toThrow(/terminated/);
-    await expect(once(rawRequest(api, path, "1.0").resume(), "end")).rejects.toThrow(/ECONNRESET/);
+    expect(await text(rawRequest(api, path, "1.0"))).toMatch(/^HTTP.1.1 400.*Exports need HTTP.1.1/s);
 
     const folder = scratchDir();
     const file = join(folder, `people.${format}`);

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { FastifyReply } from "fastify";
 import { z } from "zod";
+import { Problem } from "../../../core/errors.js";
 import { EXPORT_MEDIA_TYPES, encode } from "../../exports/encode.js";
 import { CURSOR_HEADER, EXPORT_FORMATS, EXPORT_KINDS, type ExportFormat } from "../../exports/table.js";
 import { nameSchema } from "../../ingest/record.js";
@@ -29,11 +30,13 @@ const response = {
 };
 
 function download(reply: FastifyReply, name: string, format: ExportFormat, opened: Export): Readable {
+  // Without chunks, a connection that breaks looks like the end of the file.
+  if (reply.request.raw.httpVersion === "1.0")
+    throw new Problem("invalid_request", "Exports need HTTP/1.1. Behind nginx, set proxy_http_version 1.1.");
   const stream = Readable.from(encode(opened, format), { objectMode: false });
   stream.once("error", () => {
-    // To an HTTP/1.0 proxy, a connection that merely closes is the end of the file.
-    if (reply.raw.headersSent) reply.raw.socket?.resetAndDestroy();
-    else for (const header of ["content-disposition", CURSOR_HEADER]) reply.removeHeader(header);
+    if (reply.raw.headersSent) return;
+    for (const header of ["content-disposition", CURSOR_HEADER]) reply.removeHeader(header);
   });
   reply
     .type(EXPORT_MEDIA_TYPES[format] + (format === "csv" ? "; charset=utf-8" : ""))
