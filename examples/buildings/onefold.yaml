@@ -65,3 +65,19 @@ sources:
       - { check: drift }
       # - { check: freshness, maxAge: 26h }
       # - { check: urls, type: Photo, field: url }
+
+# What a listings site gets: onefold export --feed partner --out partner.ndjson
+feeds:
+  partner:
+    entity: Building
+    fields: { reference: reference, name: name, address: address, city: city }
+    children:
+      units:
+        entity: Unit
+        rel: building
+        where: { status: [vacant, reserved] }
+        orderBy: reference
+        fields: { reference: reference, bedrooms: bedrooms, rent: rent.amount, currency: rent.currency }
+        children:
+          photos: { entity: Photo, rel: unit, orderBy: url, fields: { url: url, caption: caption } }
+    pauseOn: [pms]
