@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { backends, sqliteBackend } from "../support/services.js";
-import { fakeApi, pageNumber, people, puller, reply, TOKEN } from "./support.js";
+import { describe, expect, it } from "vitest";
+import { sqliteBackend } from "../support/services.js";
+import { fakeApi, pageNumber, people, puller, reply, sharedPuller, TOKEN } from "./support.js";
 
 const ROWS = people(1, 5);
 const from = (start) => ROWS.slice(start, start + 2);
@@ -72,15 +72,12 @@ const FAULTS = {
   ],
 };
 
-describe.each(backends)("pulling from HTTP, on $name", (backend) => {
-  const cleanUps = [];
-  let crm;
-  beforeAll(async () => {
-    crm = await puller(await backend.fresh(), {}, [], (step) => cleanUps.push(step));
-  });
-  afterAll(() => Promise.all(cleanUps.map((step) => step())));
+// What becomes of fetched rows is tested on both back ends in runs.test.ts.
+describe("fetching from HTTP", () => {
+  const shared = sharedPuller(sqliteBackend);
 
   it.each(Object.entries(PAGINGS))("follows %s to the last page", async (_, [http, answer]) => {
+    const crm = shared();
     const source = await fakeApi(answer);
     await crm.configure({ http: { url: source.url, ...http } });
     expect(await crm.pull()).toMatchObject({ status: "succeeded", rows: 5, error: null });
@@ -90,23 +87,31 @@ describe.each(backends)("pulling from HTTP, on $name", (backend) => {
   it.each(Object.entries(FAULTS))(
     "fails on %s, and changes nothing",
     async (_, [answer, cause, settings]) => {
-      const source = await fakeApi((url, response) =>
+      const crm = shared();
+      const source = await fakeApi(() => ROWS);
+      const http = { url: source.url, auth: bearer, maxPages: 9 };
+      await crm.configure({ http });
+      await crm.pull();
+      await crm.configure({ http, ...settings });
+      source.answer = (url, response) =>
         pageNumber(url) === 1
           ? reply(200, people(10, 2), { link: '<?page=2>; rel="next"' })
-          : answer(url, response),
-      );
-      await crm.configure({ http: { url: source.url, auth: bearer, maxPages: 9 }, ...settings });
+          : answer(url, response);
       const before = [await crm.cursor(), await crm.ids(), (await crm.state()).lastSuccessAt];
       const run = await crm.pull();
       expect(run).toMatchObject({ status: "failed", error: expect.stringMatching(cause), replayable: false });
       const state = await crm.state();
       expect(state).toMatchObject({ failing: true, lastError: { message: run.error, runId: run.id } });
       expect([await crm.cursor(), await crm.ids(), state.lastSuccessAt]).toEqual(before);
-      expect((await crm.api.all("/v1/alerts")).at(-1)).toMatchObject({ kind: "pull.failed", source: "crm" });
+      expect((await crm.api.all("/v1/alerts")).at(-1)).toMatchObject({
+        kind: "pull.failed",
+        source: crm.name,
+      });
     },
   );
 
   it("rides out throttling and faults, waits as it is told, and reports the quota", async () => {
+    const crm = shared();
     const quota = { "x-ratelimit-limit": "100", "x-ratelimit-remaining": "42", "content-encoding": "gzip" };
     const answers = [
       () => reply(429, {}, { "retry-after": "1" }),
@@ -121,14 +126,16 @@ describe.each(backends)("pulling from HTTP, on $name", (backend) => {
   });
 
   it("keeps every digit", async () => {
+    const crm = shared();
     const row = '{"id":12345678901234567891,"balance":0.10000000000000000001,"note":1.10}';
     const source = await fakeApi(() => reply(200, `[${row}]`));
     await crm.configure({ http: { url: source.url, window: { from: "since" } } });
     await crm.pull();
-    expect((await crm.api.call("GET", "/v1/sources/crm/records/12345678901234567891")).text).toContain(row);
+    expect((await crm.api.call("GET", crm.path("records/12345678901234567891"))).text).toContain(row);
   });
 
   it("makes no call while the source has asked for quiet", async () => {
+    const crm = shared();
     const source = await fakeApi(() => reply(429, {}, { "retry-after": "3600" }));
     await crm.configure({ http: { url: source.url } });
     for (const run of [await crm.pull(), await crm.pull()])
@@ -155,7 +162,7 @@ describe("a pull's secret", () => {
     expect((await sent({ scheme: "header", name: "X-Key" })).headers["x-key"]).toBe(TOKEN);
     expect((await sent({ scheme: "query", name: "key" })).url.search).toBe(`?key=${TOKEN}`);
     expect((await sent({ scheme: "bearer" })).headers.authorization).toBe(`Bearer ${TOKEN}`);
-    expect((await crm.api.entity("crm/1")).fields.note).toBe("called with [secret]");
+    expect((await crm.api.entity(`${crm.name}/1`)).fields.note).toBe("called with [secret]");
 
     const away = `${elsewhere.url}/?key=${TOKEN}`;
     for (const answer of [
@@ -177,9 +184,11 @@ describe("a pull's secret", () => {
     const crm = await puller(await sqliteBackend.fresh(), {
       ONEFOLD_ALLOW_PRIVATE: "",
       ONEFOLD_SECRET_TIED: "tied",
+      ONEFOLD_SECRET_DB: "postgres://ida:pw@127.0.0.1/shop",
       ONEFOLD_SECRET_TIED_ORIGIN: (await fakeApi(() => [])).url,
     });
     const causes = {
+      DB: /database URL/,
       UNSET: /ONEFOLD_SECRET_UNSET is not set/,
       TIED: /_ORIGIN does not allow/,
       TOKEN: /private address/,

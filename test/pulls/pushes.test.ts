@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, it } from "vitest";
 import { backends } from "../support/services.js";
-import { entities, puller } from "./support.js";
+import { entities, sharedPuller } from "./support.js";
 
 const SECRET = `whsec_${btoa("a shared secret of some length")}`;
 const OTHER = `whsec_${btoa("a secret that nobody has shared")}`;
@@ -25,23 +25,25 @@ const SIGNERS = {
   hmac: (secret, body) => ({ "x-signature": `sha256=${mac(secret, body, "base64")}` }),
 };
 
-const shared = {
+const common = {
   secret: ["ONEFOLD_SECRET_OLD", "ONEFOLD_SECRET_PUSH"],
   type: "Person",
   records: "data.object",
 };
 const sources = {
-  standard: { push: { ...shared, scheme: "standard" } },
-  stripe: { push: { ...shared, scheme: "stripe" } },
-  hmac: { push: { ...shared, scheme: "hmac", header: "X-Signature", prefix: "sha256=", encoding: "base64" } },
+  standard: { push: { ...common, scheme: "standard" } },
+  stripe: { push: { ...common, scheme: "stripe" } },
+  hmac: { push: { ...common, scheme: "hmac", header: "X-Signature", prefix: "sha256=", encoding: "base64" } },
   unset: { push: { scheme: "stripe", secret: "ONEFOLD_SECRET_OLD" } },
 };
 
 const event = (note) => `{ "data": { "object": { "id": 1, "note": "${note}" } } }`;
 
 describe.each(backends)("signed pushes, on $name", (backend) => {
+  const shared = sharedPuller(backend, () => ({ ONEFOLD_SECRET_PUSH: SECRET }));
+
   async function start() {
-    const { api } = await puller(await backend.fresh(), { ONEFOLD_SECRET_PUSH: SECRET });
+    const { api } = shared();
     await api.configure({ entities, sources });
     const push = (source, body, headers) =>
       api.call("POST", `/v1/sources/${source}/pushes`, body, { ...headers, authorization: "" });
@@ -52,6 +54,7 @@ describe.each(backends)("signed pushes, on $name", (backend) => {
   it("land only with a good signature", async () => {
     const { api, push, noteOf } = await start();
     const body = event("på plass");
+    const before = (await api.get("/v1/status")).facets;
     for (const [scheme, sign] of Object.entries(SIGNERS)) {
       const refused = [
         await push(scheme, body, {}),
@@ -63,7 +66,7 @@ describe.each(backends)("signed pushes, on $name", (backend) => {
       expect(refused.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401]);
     }
     expect((await push("unset", body, SIGNERS.stripe("", body, now()))).status).toBe(503);
-    expect((await api.get("/v1/status")).facets).toBe(0);
+    expect((await api.get("/v1/status")).facets).toBe(before);
 
     for (const [scheme, sign] of Object.entries(SIGNERS)) {
       expect((await push(scheme, body, sign(SECRET, body, now()))).body).toMatchObject({ accepted: 1 });

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { onTestFinished } from "vitest";
+import { beforeAll, beforeEach, onTestFinished } from "vitest";
 import { serve } from "../support/onefold.js";
 
 export const TOKEN = "token-5d1c8e0b77a4";
@@ -50,30 +50,44 @@ export const reply = (status, body = {}, headers = {}) => new Reply(status, body
 
 export const pageNumber = (url) => Number(url.searchParams.get("page") ?? 1);
 
-/** Onefold with one source, `crm`, that pulls `Person` rows quickly. */
+/** Onefold with one source, `crm` unless `name` is changed, that pulls `Person` rows quickly. */
 export async function puller(place, env = {}, args = [], cleanUp = undefined) {
   const server = await serve({ ...place, env: { ...place.env, ...ENV, ...env } }, args, cleanUp);
   const { api } = server;
-  return Object.assign(server, {
-    configure: (pull, source = {}) =>
-      api.configure({
+  const crm = Object.assign(server, {
+    name: "crm",
+    path: (rest) => `/v1/sources/${crm.name}/${rest}`,
+    configure(pull, source = {}) {
+      const pulls = { Person: { retry: { attempts: 3, delay: "1ms" }, ...pull } };
+      return api.configure({
         entities,
-        sources: {
-          crm: {
-            rateLimit: { requests: 1000 },
-            pulls: { Person: { retry: { attempts: 3, delay: "1ms" }, ...pull } },
-            ...source,
-          },
-        },
-      }),
-    pull: (query = "?wait=true") => api.ok("POST", `/v1/sources/crm/pulls/Person/runs${query}`),
+        sources: { [crm.name]: { rateLimit: { requests: 1000 }, pulls, ...source } },
+      });
+    },
+    pull: (query = "?wait=true") => api.ok("POST", crm.path(`pulls/Person/runs${query}`)),
     state: async () => (await api.get("/v1/pulls")).items[0],
-    runs: () => api.all("/v1/sources/crm/runs"),
+    runs: () => api.all(crm.path("runs")),
+    /** Of the source's records that are in some entity. */
     ids: async () =>
-      (await api.groups())
-        .flat()
-        .map((name) => Number(name.slice("crm/".length)))
+      (await api.all("/v1/entities"))
+        .flatMap(({ facets }) => facets.filter(({ source }) => source === crm.name))
+        .map(({ externalId }) => Number(externalId))
         .sort((a, b) => a - b),
     cursor: async () => (await api.get("/v1/status")).cursor,
   });
+  return crm;
+}
+
+/** One server for a whole suite, with a source of its own for each test. `env` is asked for at the start. */
+export function sharedPuller(backend, env = () => ({})) {
+  let crm;
+  let tests = 0;
+  beforeAll(async () => {
+    crm = await puller(await backend.fresh(), env(), [], () => {});
+    return () => crm.stop("SIGKILL");
+  });
+  beforeEach(() => {
+    crm.name = `crm${++tests}`;
+  });
+  return () => crm;
 }
