@@ -10,10 +10,13 @@ export class Columns {
   private readonly kept: number[];
   private readonly isKept: boolean[];
   private readonly widths: Set<number>;
+  /** The header has a space after each separator, so that space is no part of any cell. */
+  private readonly spaced: boolean;
 
   constructor(header: Row, sample: Row[]) {
     this.headings = header.cells.map((cell) => cell.trim());
     const width = this.headings.length;
+    this.spaced = width > 1 && header.cells.every((cell, at) => cell.startsWith(" ") === at > 0);
     // Spare separators are accepted only as the file's habit. On a lone row they suggest shifted cells.
     const habit = usualWidth(sample, width) ?? width;
     const aligned = sample.filter((row) => row.cells.length === habit);
@@ -41,7 +44,7 @@ export class Columns {
 
   /** One cell for each name. */
   cellsOf(row: Row): string[] | Problem {
-    const { cells } = row;
+    const cells = this.spaced ? row.cells.map((cell) => cell.replace(/^ /, "")) : row.cells;
     if (!this.widths.has(cells.length)) {
       const width = this.headings.length;
       const advice = cells.length > width ? ". A cell that holds the separator needs quotes around it" : "";

@@ -5,7 +5,7 @@ import { isFilled, type Row, type RowBatch } from "./row.js";
 const AMOUNT = /^[(+-]?\p{Sc}?\s?\d[\d\s.,']*\s?[\p{Sc}%)]?$/u;
 const TOTAL = /^((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totaal|totale):?$/i;
 const UNIT =
-  /^([([][^\d()[\]][^()[\]]{0,19}[)\]]|[%\p{Sc}]|°[CF]|[kmc]?[gml][23²³]?|sq ?ft|lbs?|USD|EUR|GBP|years?|units?)$/iu;
+  /^([([][^\d()[\]][^()[\]]{0,19}[)\]]|[-%\p{Sc}]|°[CF]|[kmc]?[gml][23²³]?|sq ?ft|lbs?|USD|EUR|GBP|years?|units?)$/iu;
 
 function filledCells({ cells }: Row): string[] {
   return cells.filter(isFilled).map((cell) => cell.trim());

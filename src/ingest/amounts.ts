@@ -25,8 +25,9 @@ const currencies = new LRUCache<string, { symbol: string; decimals: number }>({
 });
 
 /** The amount with a decimal point and no grouping, and what is wrong or doubtful about it. */
-function respell(kind: "number" | "money", amount: Json, { decimal }: Locale): [Json, string?] {
-  if (typeof amount !== "string" || isNumber(amount)) return [amount];
+function respell(kind: "number" | "money", sent: Json, { decimal }: Locale): [Json, string?] {
+  if (typeof sent !== "string" || isNumber(sent)) return [sent];
+  const amount = sent.normalize("NFKC");
   const digits = DIGITS.exec(amount)?.[0] ?? "";
   if (!decimal) {
     const doubt = "its separator could mark thousands or decimals: state the decimal";

@@ -6,6 +6,7 @@ import { parseValue } from "../../resolvers/kinds/index.js";
 
 const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
+const DAY_NUMBER = /^[1-9]\d{4}(\.\d+)?$/;
 const EPOCH = /^(\d{9,10}(\.\d+)?|\d{12,13})$/;
 const TIME_OF_DAY =
   /[T\s]\s*(\d{1,2}):(\d\d)(?::(\d\d)(\.\d+)?)?\s*([ap]m)?\s*(z|utc|gmt)?(?:([+-]\d\d):?(\d\d)?)?$/i;
@@ -41,6 +42,12 @@ export function timestampOf(sent: Json, locale: Locale): string | Error {
 
 /** A moment with an offset falls on the day that it is in the source's time zone. */
 export function dateValue(sent: Json, locale: Locale): FieldValue {
+  if (typeof sent !== "object" && DAY_NUMBER.test(String(sent)))
+    return {
+      sent,
+      key: null,
+      problem: "it looks like a spreadsheet's day number: format the column as dates",
+    };
   const { timeZone } = locale;
   const text = timeZone && typeof sent !== "object" ? textOf(sent).trim() : "";
   const moment = EPOCH.test(text) || TIME_OF_DAY.test(text) ? timestampOf(sent, locale) : undefined;

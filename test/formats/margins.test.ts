@@ -29,3 +29,8 @@ it.each([
 ])("reads %s as data", async (_, text) => {
   expect(await read(text)).toMatchObject({ rows: { length: 2 }, notes: [] });
 });
+
+it("drops the space after each separator only where the header has it too", async () => {
+  expect((await read("id, name\n1, Ida\n")).rows).toEqual([["1", "Ida"]]);
+  expect((await read("id,name\n1, Ida\n")).rows).toEqual([["1", " Ida"]]);
+});

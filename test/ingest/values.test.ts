@@ -13,6 +13,7 @@ describe("numbers", () => {
     ["1 234,5", ",", "1234.5"],
     [1.234, ",", "1.234"],
     ["1,234", ".", "1234"],
+    ["１２５０.５", ".", "1250.5"],
     ["12,34,567.5", ".", "1234567.5"],
     ["1'234.5", ".", "1234.5"],
     ["12345678901234567890,1", ",", "12345678901234567890.1"],
@@ -72,6 +73,13 @@ describe("money", () => {
 });
 
 describe("dates and times", () => {
+  it("names a spreadsheet's day number for what it is", async () => {
+    expect(await staged("born", "30852")).toMatchObject({
+      key: null,
+      problem: expect.stringMatching(/spreadsheet/),
+    });
+  });
+
   it("takes a moment's day in the source's time zone", async () => {
     expect((await staged("born", "1990-05-01T23:30:00Z", { timeZone: "Asia/Tokyo" })).key).toBe("1990-05-02");
     expect((await staged("born", "1990-05-01 23:30", { timeZone: "Asia/Tokyo" })).key).toBe("1990-05-01");
