@@ -1,5 +1,5 @@
 /** Runs a source's checks over one load. It reads the store, and writes nothing. */
-import type { Facet } from "../../core/facet.js";
+import { type Facet, facetKey } from "../../core/facet.js";
 import { own } from "../../core/json.js";
 import type { Config } from "../config/schema.js";
 import type { Stop } from "../ingest/admission.js";
@@ -60,7 +60,7 @@ export class Inspection {
   private arrivals = 0;
 
   constructor(
-    store: Store,
+    private readonly store: Store,
     private readonly config: Config,
     private readonly load: Circumstances,
     snapshot?: Snapshot,
@@ -90,6 +90,7 @@ export class Inspection {
   async inspect(arrivals: Arrival[]): Promise<void> {
     this.arrivals += arrivals.length;
     if (!this.runs.some(({ inspector }) => inspector.inspect)) return;
+    if (this.runs.some(({ inspector }) => inspector.removing)) await this.noteTombstones(arrivals);
     const all = await this.subjectsOf(arrivals.filter(({ record }) => !record.deleted));
     for (const run of this.runs) {
       const anyDepth = run.check === "childless";
@@ -115,6 +116,15 @@ export class Inspection {
       findings.push({ check, action, message, examples: examples.slice(0, MAX_EXAMPLES) });
     }
     return { findings, learned: combine(...this.runs.map(({ inspector }) => inspector.learned?.() ?? {})) };
+  }
+
+  private async noteTombstones(arrivals: Arrival[]): Promise<void> {
+    const { source } = this.load;
+    const keys = arrivals.flatMap(({ record: { deleted, externalId } }) =>
+      deleted ? [facetKey({ source, externalId })] : [],
+    );
+    for (const facet of keys.length > 0 ? await this.store.getFacets(keys) : [])
+      if (facet) this.removing(facet);
   }
 
   /** A load of other types, or of tombstones alone, is not short of this type's records. An empty one is. */

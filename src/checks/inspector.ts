@@ -39,7 +39,7 @@ export interface Verdict {
 export interface Inspector {
   /** The batch's subjects that the check is about, and all of them. */
   inspect?(subjects: Subject[], all: Subject[]): void | Promise<void>;
-  /** Told of each record that a snapshot is about to remove. */
+  /** Told of each record that the load is about to remove. */
   removing?(facet: Facet): void;
   /** `blamed` counts the records that it has blamed, those that it blames now included. */
   conclude(blamed: () => number): Verdict | undefined | Promise<Verdict | undefined>;

@@ -175,6 +175,13 @@ describe.each(backends)("checks, on $name", (backend) => {
     });
   });
 
+  it("holds tombstones that would leave a parent with no children, unless the parent goes too", async () => {
+    const gone = (externalId) => ({ externalId, deleted: true });
+    await send("flat", [record("Building", "c"), { id: "only", in: "c" }]);
+    expect((await send("flat", gone("only"))).state).toBe("held");
+    expect(await send("flat", [gone("only"), gone("c")])).toMatchObject({ accepted: 2, failures: [] });
+  });
+
   it("checks nested children through their parent", async () => {
     await send("nested", [
       { id: "a", units: items(2) },
