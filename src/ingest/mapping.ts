@@ -1,4 +1,5 @@
 /** Works out, from the configuration, what a source's record of a given type describes. */
+import { Problem } from "../../core/errors.js";
 import { type Json, own } from "../../core/json.js";
 import type { Locale } from "../../core/value.js";
 import type { EdgeMapping, FieldMapping, Mapping, PartMapping } from "../config/mapping-schema.js";
@@ -102,7 +103,7 @@ function planOf(config: Config, type: string, mapping: Mapping): Plan {
 }
 
 /** The plans that may apply, in the order to try them. The last always does. */
-export function plansFor(config: Config, source: string, type: string): Plan[] {
+export function allPlans(config: Config, source: string, type: string): Plan[] {
   const mappings = [source, ANY_SOURCE].flatMap((name) => own(own(config.sources, name)?.facets, type) ?? []);
   const all: Mapping[] = [...mappings, {}];
   return all.slice(0, all.findIndex(({ when }) => !when) + 1).map((mapping) => planOf(config, type, mapping));
@@ -136,13 +137,36 @@ export function expressionsOf(plans: Plan[]): string[] {
 }
 
 /** Whether its values are just those at its paths, each read under the source's locale. */
-export function isPlainField({ paths, codes, default: fallback, locale }: FieldPlan): boolean {
+function isPlainField({ paths, codes, default: fallback, locale }: FieldPlan): boolean {
   return !codes && fallback === undefined && !locale && expressionsAmong(paths).length === 0;
 }
 
 /** Whether a `pathReader` can read all of it, and it makes no nested children. */
 export function isPlainPlan(plan: Plan): boolean {
   return plan.children.length === 0 && expressionsOf([plan]).length === 0;
+}
+
+/** Whether a table's cells give all of it, with no look at the row as a record. */
+export function isColumnPlan(plan: Plan): boolean {
+  const { key = ["id"], timestamp, sequence, deleted, fields, parts } = plan;
+  const read = [...(fields ?? []), ...parts.flatMap((part) => part.fields)];
+  return (
+    key.join() === "id" &&
+    !(timestamp || sequence || deleted) &&
+    isPlainPlan(plan) &&
+    read.every(isPlainField)
+  );
+}
+
+/** For a reader of columns alone. It refuses a mapping that such a reader would follow only in part. */
+export function plansFor(config: Config, source: string, type: string): Plan[] {
+  const plans = allPlans(config, source, type);
+  if (plans.every(isColumnPlan)) return plans;
+  throw new Problem(
+    "invalid_config",
+    `The mapping of ${type} in ${source} has more than paths, such as a key, an expression, a code list or a default. ` +
+      "Send this file to a service with onefold import.",
+  );
 }
 
 /** The types that a source maps by name, less those that only occur nested in others. */
