@@ -51,6 +51,7 @@ export async function claimReviews(
       reviews,
       entities: held.flatMap(({ view }) => view.entities),
     };
+    if (held.length + before.length === 0) return { items, untilMs, commit: {} };
     return {
       items,
       untilMs,

@@ -7,11 +7,16 @@ export interface StoredReview extends Review {
   shard: string;
 }
 
+/** Two sides that are both well attested and still apart are one less often than their score says. */
+const SMALL_SIDE_COUNTED = 2;
+/** A collision scores next to nothing, and should still rank by its size. */
+const LEAST_PROBABILITY = 0.01;
+
 /** The pairs of facets that a decision is expected to put right. */
 function stake({ sides, probability }: Review): number {
-  const facets = sides.reduce((sum, side) => sum + side.facets, 0);
-  const pairs = sides.reduce((sum, side) => sum + side.facets * (facets - side.facets), 0) / 2;
-  return pairs * probability;
+  const [largest, ...others] = sides.map(({ facets }) => facets).sort((a, b) => b - a);
+  const rest = others.reduce((sum, facets) => sum + Math.min(facets, SMALL_SIDE_COUNTED), 0);
+  return largest * rest * Math.max(probability, LEAST_PROBABILITY);
 }
 
 /** The reviews that one steward has been handed. Entities are claimed too: deciding on one changes its other reviews. */
