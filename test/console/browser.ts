@@ -26,7 +26,9 @@ export function withBrowser() {
 
 /** The console knows only the API, which has its own tests on both back ends. */
 export async function service(...args) {
-  return (await serve(await sqliteBackend.fresh(), args)).api;
+  const { env, dataDir } = await sqliteBackend.fresh();
+  // A pull's source is a server of the test's own.
+  return (await serve({ dataDir, env: { ...env, ONEFOLD_ALLOW_PRIVATE: "127.0.0.0/8" } }, args)).api;
 }
 
 /** Fails the test on a script error, a breach of the security policy or a call to another host. */

@@ -17,6 +17,7 @@ export { ApiError, dataOf, type Schemas };
 export const connected = new Cell(true);
 
 const STATUS_POLL_MS = 5000;
+const BUSY_POLL_MS = 1000;
 
 /** `JSON.parse` rounds a 20-digit number, so it is kept as the digits that were sent. */
 function keepDigits(_: string, value: unknown, context?: { source?: string }): unknown {
@@ -102,7 +103,7 @@ export function useStatus(): UseQueryResult<Schemas["Status"]> {
   return useQuery({
     queryKey: ["status"],
     queryFn: () => dataOf(api.GET("/v1/status")),
-    refetchInterval: STATUS_POLL_MS,
+    refetchInterval: ({ state }) => (state.data?.backlog ? BUSY_POLL_MS : STATUS_POLL_MS),
   });
 }
 

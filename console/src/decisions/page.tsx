@@ -3,14 +3,45 @@ import { useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
 import type { ReactElement } from "react";
 import { Link } from "wouter";
-import { api, byId, dataOf } from "../app/api.js";
-import { When } from "../ui/bits.js";
+import { api, byId, dataOf, lookUp, type Schemas } from "../app/api.js";
+import { EntityLink, When } from "../ui/bits.js";
 import { dateTime } from "../ui/format.js";
 import { Paged } from "../ui/lists.js";
 import { Card, Page, Table } from "../ui/page.js";
 import { Empty, Loaded } from "../ui/states.js";
 import { Waterfall } from "../ui/waterfall.js";
 import { DecisionSummary, UndoButton } from "./summary.js";
+
+type Decision = Schemas["Decision"] & { about: Schemas["Entity"][] };
+
+/** A decision names facets. A steward knows them by the entities that hold them now. */
+async function withEntities(decisions: Schemas["Decision"][]): Promise<Decision[]> {
+  const refs = decisions.map(({ left, right, facets, facet, to }) =>
+    [left?.[0], right?.[0], facets?.[0], facet, to].flatMap((ref) => (ref?.source ? [ref] : [])),
+  );
+  const found = await lookUp(refs.flat());
+  return decisions.map((decision, at) => {
+    const entities = found.splice(0, refs[at].length).filter((entity) => entity !== null);
+    return { ...decision, about: [...new Map(entities.map((entity) => [entity.id, entity])).values()] };
+  });
+}
+
+async function readPage(after: string | undefined): Promise<{ items: Decision[]; next: string | null }> {
+  const { items, next } = await dataOf(api.GET("/v1/decisions", { params: { query: { after, limit: 50 } } }));
+  return { items: await withEntities(items), next };
+}
+
+function About({ decision }: { decision: Decision }): ReactElement {
+  return (
+    <ul>
+      {decision.about.map((entity) => (
+        <li key={entity.id}>
+          <EntityLink entity={entity} />
+        </li>
+      ))}
+    </ul>
+  );
+}
 
 export function DecisionsPage(): ReactElement {
   const empty = (
@@ -21,13 +52,9 @@ export function DecisionsPage(): ReactElement {
   return (
     <Page title="Decisions" note="Who decided what, when and why. An undone decision stays on the list.">
       <div className="card flush">
-        <Paged
-          name={["decisions"]}
-          read={(after) => dataOf(api.GET("/v1/decisions", { params: { query: { after, limit: 50 } } }))}
-          empty={empty}
-        >
+        <Paged name={["decisions"]} read={readPage} empty={empty}>
           {(decisions) => (
-            <Table columns={["When", "Who", "Decision", "[Undo]"]}>
+            <Table columns={["When", "Who", "About", "Decision", "[Undo]"]}>
               {decisions.map((decision) => (
                 <tr key={decision.id}>
                   <td className="narrow">
@@ -36,6 +63,9 @@ export function DecisionsPage(): ReactElement {
                     </Link>
                   </td>
                   <td className="narrow">{decision.by}</td>
+                  <td>
+                    <About decision={decision} />
+                  </td>
                   <td>
                     <DecisionSummary decision={decision} />
                   </td>
@@ -55,7 +85,7 @@ export function DecisionsPage(): ReactElement {
 export function DecisionPage({ id }: { id: string }): ReactElement {
   const query = useQuery({
     queryKey: ["decision", id],
-    queryFn: () => dataOf(api.GET("/v1/decisions/{id}", byId(id))),
+    queryFn: async () => (await withEntities([await dataOf(api.GET("/v1/decisions/{id}", byId(id)))]))[0],
   });
   return (
     <Loaded query={query}>
@@ -68,6 +98,7 @@ export function DecisionPage({ id }: { id: string }): ReactElement {
           <div className="cards wide">
             <Card title="What was decided">
               <div className="stack">
+                <About decision={decision} />
                 <DecisionSummary decision={decision} most={50} />
               </div>
             </Card>

@@ -6,10 +6,10 @@ import { api, dataOf, useMayDecide } from "../app/api.js";
 import { post } from "../app/outbox.js";
 import { Badge, Facets, Value, When } from "../ui/bits.js";
 import { Ask, useParam, useSelection } from "../ui/controls.js";
-import { count, dateTime, facetName, refOf, titleOf } from "../ui/format.js";
+import { count, dateTime, facetName, refOf, textOf, titleOf } from "../ui/format.js";
 import { Gradual } from "../ui/lists.js";
 import { Empty, Loaded } from "../ui/states.js";
-import { asSeen, type Entity } from "./members.js";
+import { asSeen, type Entity, useLineage } from "./members.js";
 
 function FacetCard({
   member,
@@ -72,9 +72,17 @@ export function FacetList({ entity }: { entity: Entity }): ReactElement {
   const [find, setFind] = useParam("find");
   const [names, toggle, choose] = useSelection<string>();
   const chosen = entity.facets.filter((member) => names.has(facetName(member)));
-  const found = entity.facets.filter((member) =>
-    facetName(member).toLowerCase().includes(find.toLowerCase()),
+  const fits = (text: string): boolean => text.toLowerCase().includes(find.toLowerCase());
+  const holders = new Set(
+    Object.values(useLineage(entity).data?.fields ?? {})
+      .flatMap(({ winners, agreeing, losers }) => [...winners, ...agreeing, ...losers])
+      .flatMap((origin) => (find && fits(textOf(origin.sent)) ? [facetName(origin)] : [])),
   );
+  const named = entity.facets.filter((member) => facetName(member) === find);
+  const found =
+    named.length > 0
+      ? named
+      : entity.facets.filter((member) => fits(facetName(member)) || holders.has(facetName(member)));
   const many = count(chosen.length, "facet");
   return (
     <>
@@ -82,7 +90,7 @@ export function FacetList({ entity }: { entity: Entity }): ReactElement {
         <input
           type="search"
           aria-label="Find a facet"
-          placeholder="Find by source or id"
+          placeholder="Find by value, source or id"
           value={find}
           onChange={({ target }) => setFind(target.value)}
         />
@@ -92,6 +100,11 @@ export function FacetList({ entity }: { entity: Entity }): ReactElement {
             : "Each source’s record, as it was sent."}{" "}
           {maySplit && "Tick those that do not belong."}
         </span>
+        {maySplit && find && found.length > 1 && (
+          <button type="button" onClick={() => choose([...names, ...found.map(facetName)])}>
+            Tick these {found.length}
+          </button>
+        )}
         {maySplit && (
           <Ask
             button={
@@ -120,7 +133,7 @@ export function FacetList({ entity }: { entity: Entity }): ReactElement {
           </Ask>
         )}
       </div>
-      {found.length === 0 && <Empty Icon={SearchX} title="No facet has that source or id" />}
+      {found.length === 0 && <Empty Icon={SearchX} title="No facet has that value, source or id" />}
       <Gradual key={find} items={found} step={12}>
         {(members) => (
           <ul className="cards">

@@ -3,14 +3,14 @@ import { useQuery } from "@tanstack/react-query";
 import { Pencil, Plus } from "lucide-react";
 import { type ReactElement, useState } from "react";
 import { Link } from "wouter";
-import { api, byId, dataOf, type Schemas, useMayDecide } from "../app/api.js";
+import { api, dataOf, type Schemas, useMayDecide } from "../app/api.js";
 import { post } from "../app/outbox.js";
 import { IgnoreValue } from "../decisions/ignore.js";
 import { Badge, Facets, Value, When } from "../ui/bits.js";
 import { count, label, own, textOf, words } from "../ui/format.js";
 import { Table } from "../ui/page.js";
 import { Loaded } from "../ui/states.js";
-import type { Entity } from "./members.js";
+import { type Entity, useLineage } from "./members.js";
 import { Override } from "./override.js";
 
 type Field = Schemas["Lineage"]["fields"][string];
@@ -83,10 +83,7 @@ function Rule({ field: { rule, group, override } }: { field: Field }): ReactElem
 
 export function Golden({ entity }: { entity: Entity }): ReactElement {
   const mayDecide = useMayDecide();
-  const lineage = useQuery({
-    queryKey: ["lineage", entity.id],
-    queryFn: () => dataOf(api.GET("/v1/entities/{id}/lineage", byId(entity.id))),
-  });
+  const lineage = useLineage(entity);
   const { data: settings } = useQuery({
     queryKey: ["config"],
     queryFn: () => dataOf(api.GET("/v1/config")),

@@ -12,8 +12,8 @@ import { Card } from "../ui/page.js";
 import { Loaded } from "../ui/states.js";
 import type { Entity } from "./members.js";
 
-const MAX_FACETS = 10;
-const MAX_NEIGHBOURS = 16;
+const MAX_FACETS = 7;
+const MAX_NEIGHBOURS = 12;
 const MAX_LOOSE_ENDS = 5;
 
 function elementsOf(centre: Entity, { entities, edges }: Schemas["Graph"]): ElementDefinition[] {
@@ -149,26 +149,30 @@ function Drawing({ centre, graph }: { centre: Entity; graph: Schemas["Graph"] })
     const container = place.current;
     if (!container) return;
     container.style.colorScheme = scheme;
-    // The panel is wide and low, so the ring is stretched to fit it.
-    const stretch = Math.max(1, container.clientWidth / container.clientHeight / 1.25);
     const drawing = cytoscape({
       container,
       elements: elementsOf(centre, graph),
       style: styleFor(container),
-      layout: {
-        name: "concentric",
-        concentric: (node) => Number(node.id() === centre.id),
-        levelWidth: () => 1,
-        avoidOverlap: false,
-        boundingBox: { x1: 0, y1: 0, w: container.clientHeight, h: container.clientHeight },
-        minNodeSpacing: 150,
-        startAngle: Math.PI * 0.95,
-        transform: (_, { x, y }) => ({ x: x * stretch, y }),
-      },
+      layout: { name: "null" },
       maxZoom: 1.1,
       userZoomingEnabled: false,
       boxSelectionEnabled: false,
     });
+    // The panel is wide and low, so the ring around the entity is stretched to fit it.
+    const stretch = Math.max(1, container.clientWidth / container.clientHeight);
+    const ring = drawing.nodes().not(".centre");
+    const radius = Math.max(110, 12 * ring.length);
+    ring
+      .layout({
+        name: "circle",
+        boundingBox: { x1: -1, y1: -1, w: 2, h: 2 },
+        radius,
+        avoidOverlap: false,
+        startAngle: Math.PI,
+        transform: (_, { x, y }) => ({ x: x * stretch, y }),
+      })
+      .run();
+    drawing.fit(undefined, 16);
     drawing.on("tap", "node", ({ target }) => target.data("path") && navigate(target.data("path")));
     drawing.on("mouseover mouseout", "node", ({ type, target }) => {
       container.style.cursor = type === "mouseover" && target.data("path") ? "pointer" : "";

@@ -1,4 +1,5 @@
-import { allItems, api, dataOf, type Schemas } from "../app/api.js";
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { allItems, api, byId, dataOf, type Schemas } from "../app/api.js";
 import { refOf } from "../ui/format.js";
 
 export type Entity = Schemas["Entity"];
@@ -13,6 +14,13 @@ export async function withAllFacets(entity: Entity): Promise<Entity> {
   ))
     facets.push(member);
   return { ...entity, facets };
+}
+
+export function useLineage({ id }: Entity): UseQueryResult<Schemas["Lineage"]> {
+  return useQuery({
+    queryKey: ["lineage", id],
+    queryFn: () => dataOf(api.GET("/v1/entities/{id}/lineage", byId(id))),
+  });
 }
 
 /** Makes a decision fail if the entity is no longer as the steward saw it. */

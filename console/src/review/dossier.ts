@@ -68,7 +68,8 @@ export function dossierQuery(
   return {
     queryKey: ["dossier", id, version, chosen],
     queryFn: () => readDossier(chosen),
-    staleTime: ({ state }) => (state.data?.comparison ? Infinity : 0),
+    staleTime: Infinity,
+    refetchInterval: ({ state }) => state.data?.comparison === null && EVIDENCE_TIMEOUT_MS,
     gcTime: 60_000,
     meta: { unchanging: true },
   };

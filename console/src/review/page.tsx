@@ -33,7 +33,7 @@ function Evidence({ sides, comparison }: Dossier): ReactElement {
       {evidence ? (
         <Waterfall evidence={evidence} />
       ) : (
-        <p className="muted">The resolver is busy, and has not given its evidence.</p>
+        <p className="muted">The resolver is busy. Its evidence will follow.</p>
       )}
       {comparison?.obstacles
         .filter(({ kind }) => kind === "veto")
@@ -77,8 +77,10 @@ function OpenReview({ review, desk }: { review: Review; desk: Desk }): ReactElem
                 merged={(part.data ?? dossier).preview.fields}
                 choice={mayDecide && dossier.sides.length > 2 ? { leftOut, toggle } : undefined}
               />
-              <Rivals {...dossier} />
-              <MovingEdges {...(part.data ?? dossier)} />
+              <div className="beside">
+                <Rivals {...dossier} />
+                <MovingEdges {...(part.data ?? dossier)} />
+              </div>
             </div>
             <Evidence {...(part.data ?? dossier)} />
           </div>

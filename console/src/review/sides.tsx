@@ -83,7 +83,7 @@ function FieldRow({ review, field, sides, merged }: RowProps): ReactElement {
             />
             {others.length > 0 && (
               <span className="others small">
-                also
+                also{" "}
                 {others.slice(0, OTHERS_SHOWN).map((text) => (
                   <bdi key={text} className={isShared(text) ? "shared" : undefined}>
                     {clip(text, 60)}

@@ -10,7 +10,7 @@ import { type ReviewFilter, withFilter } from "./filters.js";
 
 const HAND_SIZE = 5;
 const RENEW_MS = 30_000;
-const LOOK_AGAIN_MS = 3000;
+const LOOK_AGAIN_MS = 10_000;
 const MAX_SKIPPED = 900;
 
 /** Two tabs are two hands, and a reload keeps its own. */

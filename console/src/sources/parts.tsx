@@ -1,7 +1,8 @@
 /** What several of the sources' screens show. */
 import type { ReactElement, ReactNode } from "react";
+import { messageOf, type Schemas } from "../app/api.js";
 import { Badge, type Tone, Value } from "../ui/bits.js";
-import { number } from "../ui/format.js";
+import { number, textOf } from "../ui/format.js";
 import { Gradual } from "../ui/lists.js";
 import { Table } from "../ui/page.js";
 
@@ -60,3 +61,64 @@ export function Rejections({
     )
   );
 }
+
+const HEALTH: Record<Schemas["Source"]["status"], [string, Tone]> = {
+  ok: ["Healthy", "good"],
+  held: ["Load held", "warn"],
+  failing: ["Failing", "bad"],
+  empty: ["Nothing yet", "plain"],
+};
+
+export function Health({
+  source,
+  pulls = [],
+}: {
+  source: Schemas["Source"];
+  pulls?: Schemas["Pull"][];
+}): ReactElement {
+  const pullFails = pulls.some((pull) => pull.source === source.name && pull.failing);
+  const [name, tone] = pullFails ? ["Pull failing", "bad" as const] : HEALTH[source.status];
+  return <Badge tone={tone}>{name}</Badge>;
+}
+
+/** The service's sentences put names between backticks. */
+export function Sentence({ text }: { text: string }): ReactNode {
+  let end = 0;
+  return text.split("`").map((part, at) => {
+    end += part.length + 1;
+    return at % 2 === 1 ? <code key={end}>{part}</code> : part;
+  });
+}
+
+export function Sentences({ texts, tone }: { texts: string[]; tone?: Tone }): ReactNode {
+  return [...new Set(texts)].map((text) => (
+    <div key={text} className={tone && `banner ${tone}`}>
+      <p>
+        <Sentence text={text} />
+      </p>
+    </div>
+  ));
+}
+
+export function Refused({ error }: { error: Error | null }): ReactNode {
+  return (
+    error && (
+      <p className="banner bad lined" role="alert">
+        {messageOf(error)}
+      </p>
+    )
+  );
+}
+
+/** A record that has not landed, as its properties rather than its JSON. */
+export function RawRecord({ record }: { record: unknown }): ReactElement {
+  const { properties = record } = (record ?? {}) as { properties?: unknown };
+  const pairs = Object.entries(properties ?? {}).map(([name, value]) => `${name}: ${textOf(value)}`);
+  return (
+    <span className="muted small block">
+      <Value value={pairs.join(" · ")} />
+    </span>
+  );
+}
+
+export const SOURCE_POLL_MS = 5000;

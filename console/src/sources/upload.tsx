@@ -6,7 +6,7 @@ import { ApiError, messageOf, type Schemas, useAction, useIsAdmin, useStatus } f
 import { Confirm } from "../ui/controls.js";
 import { count, percent } from "../ui/format.js";
 import { Card } from "../ui/page.js";
-import { Counts, Rejections, sourcePath } from "./parts.js";
+import { Counts, Rejections, Sentences, sourcePath } from "./parts.js";
 import { isTable, mediaTypeOf, type Sending, sendFile } from "./send-file.js";
 
 type Destination = Pick<Sending, "source" | "query">;
@@ -32,13 +32,19 @@ function useDroppedFile(onFile: (file: File) => void): boolean {
 interface DetailsProps {
   file: File;
   source?: string;
+  /** Where this file went last time, if that failed. */
+  before?: Destination;
   onSend(destination: Destination): void;
   onClose(): void;
 }
 
-function Details({ file, source: known, onSend, onClose }: DetailsProps): ReactElement {
+function Details({ file, source: known, before, onSend, onClose }: DetailsProps): ReactElement {
   const status = useStatus().data;
-  const [form, setForm] = useState({ source: known ?? file.name.split(".")[0], type: "", id: "id" });
+  const [form, setForm] = useState({
+    source: before?.source ?? known ?? file.name.split(".")[0],
+    type: before?.query.type ?? "",
+    id: before?.query.id || "id",
+  });
   const [isSnapshot, setSnapshot] = useState(false);
   const input = (name: keyof typeof form, text: string, options: object = {}): ReactElement => (
     <label className="field">
@@ -93,18 +99,22 @@ function Outcome({ report, source }: { report: Schemas["LoadReport"]; source: st
               ? "A check has held it."
               : "All is resolved."}
         </span>
-        <Link href={`${sourcePath(source)}/loads`}>See the load</Link>
+        {report.unmapped.length > 0 ? (
+          <Link href={`${sourcePath(source)}/mapping`}>Map its fields</Link>
+        ) : (
+          <Link href={sourcePath(source)}>See its loads</Link>
+        )}
       </p>
-      {[
-        ...report.warnings,
-        ...report.unmapped.map(
-          (type) => `No entity type takes records of type ${type}, so they are kept but not matched.`,
-        ),
-      ].map((warning) => (
-        <p key={warning} className="banner warn">
-          {warning}
-        </p>
-      ))}
+      <Sentences
+        texts={[
+          ...report.failures.map(({ message }) => message),
+          ...report.warnings,
+          ...report.unmapped.map(
+            (type) => `No entity type takes records of type ${type}, so they are kept but not matched.`,
+          ),
+        ]}
+        tone="warn"
+      />
       <Rejections rejected={report.rejected} />
     </div>
   );
@@ -147,6 +157,7 @@ export function Upload({ source }: { source?: string }): ReactElement {
       {file && !refusal && !isPending && (
         <Details
           file={file}
+          before={variables?.file === file ? variables : undefined}
           source={source}
           onClose={() => setFile(undefined)}
           onSend={(destination) => {
@@ -161,7 +172,7 @@ export function Upload({ source }: { source?: string }): ReactElement {
           {isPending && (
             <label className="field">
               {share < 1 ? `Sending: ${percent(share)}` : "Sent. Storing the last records…"}
-              <progress value={share < 1 ? share : undefined} />
+              <progress value={share} />
             </label>
           )}
           {error && (

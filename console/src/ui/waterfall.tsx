@@ -38,13 +38,21 @@ const LEVELS: Record<string, string> = {
 };
 
 /** A row may be about several fields that count once, such as a street and its town. */
-function finding({ field, level }: Schemas["Evidence"]): [string, string] {
-  if (field === "prior") return ["Before looking", "two records are rarely one"];
+function finding({ field, level, left, right }: Schemas["Evidence"]): [string, string] {
+  if (field === "prior") return ["Before looking", "few pairs are one"];
   if (field === "related" && level.includes(" ")) return ["Or related", level];
   const [fields, levels] = [
     field.split(", "),
     level.split(", ").map((name) => own(LEVELS, name) ?? words(name)),
   ];
+  // Of several values, the row names the pair that weighs most, which would hide that two are equal.
+  if (
+    fields.length === 1 &&
+    left.length + right.length > 2 &&
+    level !== "noEvidence" &&
+    left.some((key) => right.includes(key))
+  )
+    return [label(field), "a value in common"];
   if (new Set(levels).size === 1 || levels.length !== fields.length)
     return [label(fields.join(", ")), [...new Set(levels)].join(", ")];
   return [
@@ -95,7 +103,7 @@ export function Waterfall({
               <strong>{name}</strong>{" "}
               <span className={withValues ? "muted" : "muted small block"}>{verdict}</span>
               {withValues && row.left.length > 0 && (
-                <bdi className="muted small block">{[...new Set(values)].join("  ·  ")}</bdi>
+                <bdi className="muted small block">{[...new Set(values)].join(" vs ")}</bdi>
               )}
             </span>
             {bar(from, to, row.field === "prior" ? "plain" : row.bits < 0 ? "bad" : "good")}
