@@ -80,9 +80,9 @@ export class Engine implements Resolver {
 
   resolve(): Resolution {
     const { facets } = this.parts;
-    const isEverything = facets.count === 0;
+
     const moves = this.index();
-    const loosened = this.linker.relink(this.dirty, this.shaken, isEverything);
+    const loosened = this.linker.relink(this.dirty, this.shaken);
     this.clusters.update(this.shaken);
     new Reviewer(this.parts, this.linker, this.clusters.final, this.ledger).update(this.shaken);
 
@@ -112,7 +112,7 @@ export class Engine implements Resolver {
       this.parts.scorer.adopt(parametersOf(this.parts.profiles.layout, model));
     }
     onStep("scoring");
-    this.linker.relink(this.dirty, this.shaken, true);
+    this.linker.relink(this.dirty, this.shaken);
     onStep("clustering");
     this.clusters.update(this.shaken);
     this.finish(moves);

@@ -51,8 +51,8 @@ export class Blocks {
     this.unsettled.clear();
   }
 
-  /** Adds a profile's candidates, and maybe itself. `olderOnly` may leave out those added after it. */
-  addCandidates(profile: number, into: IdSet, olderOnly = false): void {
+  /** Adds a profile's candidates, and maybe itself.  */
+  addCandidates(profile: number, into: IdSet): void {
     const { entries } = this;
     const end = this.firstEntry[profile] + this.entryCount[profile];
     for (let entry = this.firstEntry[profile]; entry < end; entry++) {
@@ -64,7 +64,7 @@ export class Blocks {
         continue;
       }
       this.addFrom(entries[at + OLDER], OLDER, into);
-      if (!olderOnly) this.addFrom(entries[at + NEWER], NEWER, into);
+      this.addFrom(entries[at + NEWER], NEWER, into);
     }
   }
 

@@ -38,7 +38,7 @@ function leastHashes(hashes: number[], count: number): number[] {
 
 export class BlockingKeys {
   /** By column, the hash of each value's coarse form. */
-  private readonly sketches: Derived[];
+  readonly sketches: Derived[];
   /** The same, but of only the first word of a title. */
   readonly stems: Derived[];
   private readonly salts: number[];

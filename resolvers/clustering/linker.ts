@@ -3,21 +3,25 @@ import { grown, IdSet } from "../memory/arrays.js";
 import type { Parts } from "../parts.js";
 import { BIT } from "../scoring/bits.js";
 import { NO_BOND } from "../scoring/judge.js";
+import { Screen } from "../scoring/screen.js";
 import { emptySide } from "../scoring/side.js";
 
 /** A pair this far below the review threshold can still lead to a merge, once its clusters have grown. */
-const KEPT_BELOW_REVIEW = 4 * BIT;
+const KEPT_BELOW_REVIEW = 2 * BIT;
 
 export class Linker {
   private loose = new Uint8Array(0);
-  /** The order in which profiles entered their blocks. */
-  private arrivals = new Float64Array(0);
-  private arrived = 0;
+  /** The dirty profiles whose pairs have been scored. */
+  private readonly linked = new IdSet();
   private readonly candidates = new IdSet();
   private readonly left = emptySide();
   private readonly right = emptySide();
 
-  constructor(private readonly parts: Parts) {}
+  private readonly screen: Screen;
+
+  constructor(private readonly parts: Parts) {
+    this.screen = new Screen(parts.profiles, parts.blocks.keys.sketches);
+  }
 
   /**
    * Whether a profile's facets, though identical, say too little to be one entity. Each is then a
@@ -36,19 +40,17 @@ export class Linker {
   admit(added: number[]): void {
     const { end } = this.parts.profiles;
     this.parts.graph.reserve(end);
+    this.screen.admit(added);
     this.loose = grown(this.loose, end);
-    this.arrivals = grown(this.arrivals, end);
-    for (const profile of added) {
-      this.arrivals[profile] = this.arrived++;
-      this.loose[profile] = 0;
-    }
+
+    for (const profile of added) this.loose[profile] = 0;
   }
 
   /**
    * Scores the pairs of `dirty` profiles again, and adds to `shaken` both ends of each pair that it
    * drops or makes. Returns the profiles that have just become loose.
    */
-  relink(dirty: IdSet, shaken: IdSet, isEverything: boolean): number[] {
+  relink(dirty: IdSet, shaken: IdSet): number[] {
     const { facets, graph, judge } = this.parts;
     const loosened: number[] = [];
     for (const profile of dirty.ids) {
@@ -58,26 +60,32 @@ export class Linker {
       if (isLoose && !this.isLoose(profile)) loosened.push(profile);
       this.loose[profile] = Number(isLoose);
     }
-    for (const profile of dirty.ids) {
-      if (facets.countOf(profile) > 0 && !this.isLoose(profile))
-        this.link(profile, dirty, shaken, isEverything);
+    // Likely matches come next, while their values are still in the processor's cache.
+    const next: number[] = [];
+    for (const first of dirty.ids) {
+      for (let profile: number | undefined = first; profile !== undefined; profile = next.pop()) {
+        if (!dirty.has(profile) || !this.linked.add(profile)) continue;
+        if (facets.countOf(profile) > 0 && !this.isLoose(profile)) this.link(profile, next, shaken);
+      }
     }
+    this.linked.drain();
     return loosened;
   }
 
-  private link(profile: number, dirty: IdSet, shaken: IdSet, isEverything: boolean): void {
-    const { blocks, graph, judge, sides, reviewThreshold } = this.parts;
-    blocks.addCandidates(profile, this.candidates, isEverything);
+  private link(profile: number, partners: number[], shaken: IdSet): void {
+    const { blocks, graph, judge, sides, scorer, reviewThreshold } = this.parts;
+    const floor = reviewThreshold - KEPT_BELOW_REVIEW;
+    blocks.addCandidates(profile, this.candidates);
     sides.load(profile, this.left);
     for (const other of this.candidates.drain()) {
-      // Of two dirty profiles, the later one scores their pair.
-      if (dirty.has(other) && this.arrivals[other] >= this.arrivals[profile]) continue;
-      if (this.isLoose(other)) continue;
+      if (this.linked.has(other) || this.isLoose(other)) continue;
       const bond = judge.bond(profile, other);
+      if (bond === NO_BOND && this.screen.estimate(profile, other, scorer.weights) <= floor) continue;
       const score = judge.score(this.left, sides.load(other, this.right), bond);
-      if (bond === NO_BOND && score <= reviewThreshold - KEPT_BELOW_REVIEW) continue;
+      if (bond === NO_BOND && score <= floor) continue;
       graph.connect(profile, other, score, bond);
       shaken.add(other);
+      partners.push(other);
     }
   }
 }

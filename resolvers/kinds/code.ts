@@ -26,7 +26,8 @@ const { levels, at } = defineLevels({
   exact: ["equal", 0.88, 2 ** -USUAL_BITS],
   padded: ["close", 0.01, 0.000002],
   oneSlip: ["close", 0.04, 0.0002],
-  different: ["different", 0.07, 0.9998],
+  nextInSeries: ["different", 0.01, 0.02],
+  different: ["different", 0.06, 0.98],
 });
 
 const unpadded = (key: string): string => key.replace(/^0+/, "");
@@ -36,7 +37,8 @@ export const codeLadder: Ladder<string> = {
   prepare: unpadded,
   compare(a, b) {
     if (a === b) return at.padded;
-    return Math.max(a.length, b.length) >= MIN_LENGTH_FOR_SLIP && isOneSlip(a, b) ? at.oneSlip : at.different;
+    if (Math.max(a.length, b.length) < MIN_LENGTH_FOR_SLIP || !isOneSlip(a, b)) return at.different;
+    return a.length === b.length && a.startsWith(b.slice(0, -1)) ? at.nextInSeries : at.oneSlip;
   },
   sketch: unpadded,
   vagueness: (key) => Math.max(0, USUAL_BITS - 3 * key.length),

@@ -43,15 +43,16 @@ export const phone: Kind = {
 const { levels, at } = defineLevels({
   exact: ["equal", 0.6, 0.0000006],
   sameLocalNumber: ["close", 0.04, 0.0000002],
-  oneSlip: ["compatible", 0.03, 0.00005],
-  sameExchange: ["compatible", 0.03, 0.001],
-  different: ["different", 0.3, 0.999],
+  oneSlip: ["compatible", 0.03, 0.0005],
+  sameExchange: ["different", 0.02, 0.03],
+  different: ["different", 0.31, 0.97],
 });
 
 function compare(a: string, b: string): number {
   if (a.endsWith(b) || b.endsWith(a)) return at.sameLocalNumber;
-  if (isOneSlip(a, b)) return at.oneSlip;
-  return a.length === b.length && a.startsWith(b.slice(0, -3)) ? at.sameExchange : at.different;
+  // Numbers that differ only at the end are as often two lines of one office as a slip.
+  if (a.length === b.length && a.startsWith(b.slice(0, -3))) return at.sameExchange;
+  return isOneSlip(a, b) ? at.oneSlip : at.different;
 }
 
 export const phoneLadder: Ladder<string> = {

@@ -13,13 +13,23 @@ const FRACTIONS = Int32Array.from({ length: TABLE_BITS * BIT }, (_, i) =>
 );
 const CARRIES = Int32Array.from(FRACTIONS, (fraction) => scoreOf(1 + fraction / SCALE));
 
+const MAX_BITS = 400;
+const WHOLE_POWERS = Float64Array.from({ length: 2 * MAX_BITS + 1 }, (_, i) => 2 ** (i - MAX_BITS));
+const PART_POWERS = Float64Array.from({ length: BIT }, (_, i) => 2 ** (i / BIT));
+
 /** The score of a ratio of odds. */
 export function scoreOf(ratio: number): number {
   return Math.round(Math.log2(ratio) * BIT);
 }
 
+/** By table, since training asks millions of times. Scores past 400 bits either way count as that. */
+export function ratioOf(score: number): number {
+  const bounded = Math.max(-MAX_BITS * BIT, Math.min(MAX_BITS * BIT, score));
+  return WHOLE_POWERS[(bounded >> 8) + MAX_BITS] * PART_POWERS[bounded & (BIT - 1)];
+}
+
 export function probabilityOf(score: number): number {
-  return 1 / (1 + 2 ** (-score / BIT));
+  return 1 / (1 + ratioOf(-score));
 }
 
 export function scoreOfProbability(probability: number): number {

@@ -104,11 +104,13 @@ export function builtInParameters(layout: Layout): Parameters {
   const isPerson = layout.nameFields.length > 0;
   const priorBits = isPerson ? PERSON_PRIOR_BITS : THING_PRIOR_BITS;
   const has = (role: string): boolean => layout.columns.some((column) => column.role === role);
+  const hasStreet = layout.columns.some(isStreet);
   const relations: Parameters["relations"] = {};
   if (isPerson) relations.household = relation(layout, priorBits + 0.5, HOUSEHOLD);
   else if (has("title") && has("location")) {
     relations.building = relation(layout, priorBits, BUILDING);
-    if (layout.columns.some(isStreet)) relations.chain = relation(layout, priorBits + CHAIN_BITS, CHAIN);
+    // With no street to go by, branches can only be told apart by their towns.
+    relations.chain = relation(layout, priorBits + CHAIN_BITS, hasStreet ? CHAIN : { ...CHAIN, [AREA]: 0 });
   }
   return {
     engineVersion: ENGINE_VERSION,
@@ -117,7 +119,7 @@ export function builtInParameters(layout: Layout): Parameters {
     contradictionBits: CONTRADICTION_BITS,
     usualSize: 3,
     // The size of one site says nothing about whether the next is the same one.
-    sizeBits: relations.chain ? 0 : isPerson ? PERSON_SIZE_BITS : THING_SIZE_BITS,
+    sizeBits: isPerson ? PERSON_SIZE_BITS : hasStreet ? 0 : THING_SIZE_BITS,
     fields: Object.fromEntries(layout.columns.map((column) => [column.name, builtInField(column)])),
     relations,
   };

@@ -1,16 +1,17 @@
 /** How surprising it is that a stranger holds a value, by the model's frozen counts. */
-import { digest } from "../../core/digest.js";
+
 import type { WordWeight } from "../kinds/kind.js";
 import { builtInWordWeight } from "../kinds/words/common-words.js";
+import { hashText } from "../memory/hash.js";
 import type { Column } from "../profiles/columns.js";
 import { scoreOf } from "./bits.js";
 import type { FieldModel } from "./model.js";
 
 const PRIVATE_KINDS = ["email", "phone", "address", "code", "personName", "text"];
 
-/** How a model names a value. One that could identify someone appears only as a short digest. */
+/** How a model names a value. One that could identify someone appears only as a short hash. */
 export function nameInModel({ kind }: Column, key: string): string {
-  return PRIVATE_KINDS.includes(kind) ? `#${digest(key).slice(0, 8)}` : key;
+  return PRIVATE_KINDS.includes(kind) ? `#${(hashText(key) >>> 0).toString(36)}` : key;
 }
 
 export function rarityBy(column: Column, { commonValues, rareValue }: FieldModel): (key: string) => number {

@@ -8,6 +8,9 @@ import { AREA, type FieldModel, type Parameters, unitOf } from "./model.js";
 const CORRELATED_SHARE = 0.4;
 
 export class ColumnWeights {
+  /** The usual scores of equal values, and of values with nothing in common. */
+  readonly agreement: number;
+  readonly difference: number;
   private readonly scores: Int32Array;
   /** 1 for the levels on which a rare value counts for more. */
   private readonly takesRarity: Uint8Array;
@@ -18,6 +21,8 @@ export class ColumnWeights {
     this.scores = Int32Array.from(levels, ({ m, u }) => scoreOf(m / u));
     this.takesRarity = Uint8Array.from(levels, ({ fit }) => Number(fit === "equal" || fit === "close"));
     this.usualRarity = -scoreOf(levels[0].u);
+    this.agreement = this.scores[0] + Math.max(0, scoreOf(levels[0].u / field.rareValue) >> 2);
+    this.difference = this.scores[column.ladder.levels.length - 1];
   }
 
   needsRarity(level: number): boolean {

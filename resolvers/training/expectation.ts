@@ -1,13 +1,13 @@
 /** The expectation step: how much of each pair belongs to each class, added up by level. */
 import type { Column } from "../profiles/columns.js";
-import { BIT, NONE, probabilityOf, scoreOf } from "../scoring/bits.js";
+import { NONE, probabilityOf, ratioOf, scoreOf } from "../scoring/bits.js";
 import { levelsOf, NO_LEVEL } from "../scoring/comparer.js";
 import type { Parameters } from "../scoring/model.js";
 import { Weights } from "../scoring/weights.js";
 import type { Observations } from "./observations.js";
 
 /** Too little of a pair to be worth adding up. */
-const NEGLIGIBLE = 1e-6;
+const NEGLIGIBLE = 1e-4;
 
 export interface RelationTally {
   pairs: number;
@@ -46,17 +46,17 @@ export class Tally {
   /** `isMatch` is a steward's word for all of these pairs, where there is one. */
   add(observations: Observations, isMatch?: boolean): this {
     const { weights, relationOdds } = this;
-    const oddsOf = (score: number): number => 2 ** Math.min(score / BIT, 500);
+
     for (let pair = 0; pair < observations.count; pair++) {
       if (isMatch) {
         this.addLevels(observations, pair, 1, 0);
         continue;
       }
       observations.weigh(pair, weights);
-      const sameOdds = isMatch === false ? 0 : oddsOf(weights.prior + weights.evidence);
+      const sameOdds = isMatch === false ? 0 : ratioOf(weights.prior + weights.evidence);
       let total = 1 + sameOdds;
       for (let at = 0; at < relationOdds.length; at++) {
-        relationOdds[at] = oddsOf(weights.relationScores[at]);
+        relationOdds[at] = ratioOf(weights.relationScores[at]);
         total += relationOdds[at];
       }
       this.addLevels(observations, pair, sameOdds / total, 1 / total);

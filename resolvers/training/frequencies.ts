@@ -30,6 +30,8 @@ export class Frequencies {
   constructor(column: Column, values: Values) {
     const counts = new Map<string, number>();
     const words = new Map<string, number>();
+    // A name on many records is a large firm or a chain, and its addresses decide which.
+    const isCounted = column.role !== "title" || column.kind !== "orgName";
     let distinct = 0;
     for (const id of values.ids()) {
       const holders = values.holders[id];
@@ -37,7 +39,7 @@ export class Frequencies {
       distinct++;
       this.total += holders;
       this.squares += holders ** 2;
-      if (holders >= MIN_LISTED_COUNT && !(column.role === "title" && column.kind === "orgName"))
+      if (holders >= MIN_LISTED_COUNT && isCounted)
         counts.set(values.keyOf(id), Math.max(holders, counts.get(values.keyOf(id)) ?? 0));
       // Over distinct values, or the name of a firm with many records would pass for a common word.
       if (!column.ladder.words) continue;

@@ -43,7 +43,7 @@ export function rate(count: number, outOf: number, usual: number): number {
 const shrunk = (count: number, outOf: number, usual: number, pairs = BUILT_IN_PAIRS): number =>
   (count + pairs * usual) / (outOf + pairs);
 
-function levelsFor(column: Column, at: number, counts: Counts, hasChains: boolean): FieldModel["levels"] {
+function levelsFor(column: Column, at: number, counts: Counts, isSite: boolean): FieldModel["levels"] {
   const { candidates, random, randomPairs, allPairs, isFirstRound } = counts;
   const matches = sum(candidates.same[at]);
   const strangers = sum(random.strangers[at]);
@@ -57,7 +57,7 @@ function levelsFor(column: Column, at: number, counts: Counts, hasChains: boolea
     const floor = comparablePairs < 1 ? 0 : Math.min(1, candidates.strangers[at][i] / comparablePairs);
     const u = Math.max(rate(random.strangers[at][i], strangers, level.u), floor);
     const isElsewhere = level.fit !== "equal" && level.fit !== "close";
-    if (hasChains && isStreet(column) && isElsewhere) m = Math.min(m, MAX_MOVE_RATE * level.m);
+    if (isSite && isElsewhere) m = Math.min(m, MAX_MOVE_RATE * level.m);
     if (i === column.ladder.levels.length - 1) m = Math.min(m, u);
     return [level.name, { m, u }];
   });
@@ -106,9 +106,11 @@ export function maximise(
       { priorBits: priorBits + Math.log2(perMatch), shares: sharesFor(columns, units, usual, tally) },
     ];
   });
+  const isSite = (column: Column): boolean =>
+    "chain" in builtIn.relations && (columns.some(isStreet) ? isStreet(column) : column.role === "location");
   const fields = columns.map((column, at): [string, FieldModel] => [
     column.name,
-    { ...current.fields[column.name], levels: levelsFor(column, at, counts, "chain" in builtIn.relations) },
+    { ...current.fields[column.name], levels: levelsFor(column, at, counts, isSite(column)) },
   ]);
   return {
     ...current,

@@ -2,23 +2,27 @@
 import { createWriteStream } from "node:fs";
 import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import Papa from "papaparse";
+
 import { Problem } from "../../core/errors.js";
-import { own, stringifyJson, textOf } from "../../core/json.js";
+import { type Json, own, stringifyJson } from "../../core/json.js";
+import { csvLines } from "../exports/csv-lines.js";
 import type { Batch } from "./batch.js";
 
-/** A signed number, such as a phone number in E.164, is no formula. */
-const FORMULA = /^(?![-+]\d+(\.\d+)?$)(?:[\t\r]|\s*[-+=@])/;
+const ROWS_PER_WRITE = 1000;
 
 function* csv(batch: Batch): Iterable<string> {
-  const line = (cells: string[]): string => `${Papa.unparse([cells], { escapeFormulae: FORMULA })}\n`;
   const names = [
     ...new Set(Object.values(batch.config.entities).flatMap(({ fields }) => Object.keys(fields))),
   ];
-  yield line(["entity", "entityType", ...names]);
+  let rows: Json[][] = [["entity", "entityType", ...names]];
   for (const { id, type, fields } of batch.golden()) {
-    yield line([id, type, ...names.map((name) => textOf(own(fields, name) ?? ""))]);
+    if (rows.length === ROWS_PER_WRITE) {
+      yield csvLines(rows);
+      rows = [];
+    }
+    rows.push([id, type, ...names.map((name) => own(fields, name) ?? null)]);
   }
+  yield csvLines(rows);
 }
 
 function* ndjson(batch: Batch): Iterable<string> {

@@ -126,6 +126,23 @@ describe("scores", () => {
     expect(result).toMatchObject({ clusters: ["a", "b"], reviews: ["uncertain a b"] });
   });
 
+  test("namesakes with neighbouring phone numbers stay apart", () => {
+    const namesakes = many(5, (at) => ({ name: "Ida Berg", city: "Leeds", phone: `415 555 010${at}` }));
+    expect(resolved(PERSON, namesakes).clusters).toHaveLength(5);
+  });
+
+  test("branches of a chain stay apart, and each gathers its own records", () => {
+    const [a, b, c] = ["14 Elm Street", "14 Elm St", "902 Oak Road"].map((address) => ({
+      name: "Bean Street Coffee",
+      address,
+      city: "Leeds",
+    }));
+    expect(resolved(ORGANIZATION, { a, b, c })).toMatchObject({
+      clusters: ["a b", "c"],
+      reviews: ["uncertain a c"],
+    });
+  });
+
   test("legal forms do not tell firms apart", () => {
     const names = ["Acme Corp", "ACME", "Acme Corporation Ltd"];
     expect(
