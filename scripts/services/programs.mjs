@@ -20,7 +20,14 @@ const PROGRAMS = {
     debian: "postgresql",
     conda: isRoot ? undefined : "postgresql",
   },
-  promtool: { needs: "Prometheus's promtool", major: 2, debian: "prometheus", conda: "prometheus" },
+  // Only unpacked, since installing its package would start a server.
+  promtool: {
+    needs: "Prometheus's promtool",
+    major: 2,
+    debian: "prometheus",
+    conda: undefined,
+    unpack: true,
+  },
   chromium: { needs: "Chromium 123 or later", major: 123, debian: "chromium", conda: undefined },
 };
 
@@ -46,7 +53,19 @@ function installFromDebian(name) {
   const [program, ...apt] = [...elevate, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"];
   if (outputOf(program, [...apt, "--version"]) === undefined) return;
   run(program, [...apt, "update", "-qq"]);
-  run(program, [...apt, "install", "-qq", "--no-install-recommends", PROGRAMS[name].debian]);
+  if (!("unpack" in PROGRAMS[name]))
+    return run(program, [...apt, "install", "-qq", "--no-install-recommends", PROGRAMS[name].debian]);
+  const cwd = join(cache, name);
+  mkdirSync(cwd, { recursive: true });
+  run(
+    "sh",
+    [
+      "-c",
+      'apt-get download -qq "$0" && dpkg-deb --extract "$0"_*.deb . && rm "$0"_*.deb',
+      PROGRAMS[name].debian,
+    ],
+    { cwd },
+  );
 }
 
 /** @param {Program} name */
@@ -74,7 +93,9 @@ function postgresPaths(name) {
  */
 export function program(name) {
   const find = () =>
-    [name, join(cache, name, "bin", name), ...postgresPaths(name)].find((path) => suits(name, path));
+    [name, join(cache, name, "bin", name), join(cache, name, "usr/bin", name), ...postgresPaths(name)].find(
+      (path) => suits(name, path),
+    );
   let found = find();
   // conda-forge comes first: it changes nothing outside the cache, while Debian's Redis starts a server.
   for (const install of [installFromCondaForge, installFromDebian]) {

@@ -25,7 +25,12 @@ export const flag = z.stringbool().optional();
 
 export const pagingQuery = z.strictObject({
   limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(100),
-  after: z.string().max(4000).optional().meta({ description: "The `next` of the page before." }),
+  after: z
+    .string()
+    .max(4000)
+    .transform((after) => after || undefined)
+    .optional()
+    .meta({ description: "The `next` of the page before." }),
 });
 
 export const feedQuery = pagingQuery.extend({ after: z.coerce.number().int().min(0).default(0) });
