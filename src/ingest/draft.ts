@@ -11,11 +11,9 @@ import { type StagedRecord, tombstoneStaging } from "./staging.js";
 
 function count(counters: Counters, facet: Facet | undefined, amount: number): void {
   if (!facet || facet.deleted) return;
-  const names =
-    facet.fault === undefined
-      ? [`facets:source:${facet.source}`, `facets:shard:${facet.shard}`]
-      : [quarantineCounter(facet.source)];
-  for (const name of names) tally(counters, name, amount);
+  tally(counters, `facets:source:${facet.source}`, amount);
+  tally(counters, `facets:shard:${facet.shard}`, amount);
+  if (facet.fault !== undefined) tally(counters, quarantineCounter(facet.source), amount);
 }
 
 function partVersion(whole: RecordVersion, record: SourceRecord, type: string): RecordVersion {

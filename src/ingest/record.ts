@@ -19,7 +19,10 @@ function storableText(maxLength: number): z.ZodString {
     .string({ error: ({ input }) => (input === undefined ? "it is missing" : "expected text") })
     .min(1, "it is empty")
     .max(maxLength, `it is longer than ${maxLength} characters`)
-    .regex(/^[^\p{Cc}\p{Cs}]*$/u, "it holds a control character or half of a surrogate pair");
+    .refine(
+      (text) => !/[\p{Cc}\p{Cs}]/u.test(text),
+      "it holds a control character or half of a surrogate pair",
+    );
 }
 
 export const nameSchema = storableText(LIMITS.nameLength);

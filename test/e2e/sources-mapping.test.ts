@@ -260,4 +260,14 @@ describe.each(backends)("mappings, on $name", (backend) => {
     ]);
     expect(markdown).toContain("| status | `a\\|b` | Codes are translated: A is &lt;b>active.");
   });
+
+  it("stores what a rebuild gives, with children, faults and a reference source", async () => {
+    const faulty = { facets: { Item: { fields: { price: { expr: "$number(cents)" } } } } };
+    await api.map({ tree: building, faulty, registry: { enrichOnly: true } });
+    await api.send("tree", withUnits(1, 1, 2));
+    await api.decideLoad("tree", await api.send("tree", withUnits(2, 3)), "revert");
+    await api.send("faulty", record("Item", "1", { cents: "none" }));
+    await api.send("registry", record("Person", "c", { name: "Noor Haddad" }));
+    await api.verify();
+  });
 });

@@ -1,6 +1,6 @@
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, expect } from "vitest";
 import { Api } from "../support/api.js";
-import { serve } from "../support/onefold.js";
+import { onefold, serve } from "../support/onefold.js";
 
 export const ENTITIES = {
   Person: {
@@ -35,6 +35,14 @@ class SourcesApi extends Api {
     return this.ok("POST", `/v1/sources/${source}/loads/${loadId}/${verb}?wait=true`);
   }
 
+  /** Fails unless what is stored is what a rebuild from the raw records gives. */
+  async verify() {
+    await this.settled();
+    const { dataDir, env } = this.place;
+    const { code, stdout, stderr } = await onefold(["verify", "--data", dataDir], { env });
+    expect(code, stdout + stderr).toBe(0);
+  }
+
   async alerts(source) {
     return (await this.get("/v1/alerts?limit=1000")).items.filter((alert) => alert.source === source);
   }
@@ -47,7 +55,7 @@ export function sharedServer(backend, env = {}) {
   beforeAll(async () => {
     const place = await backend.fresh();
     server = await serve({ ...place, env: { ...place.env, ...env } }, [], () => {});
-    Object.assign(api, { url: server.api.url });
+    Object.assign(api, { url: server.api.url, place });
   });
   afterAll(() => server.stop());
   return api;
