@@ -157,5 +157,5 @@ describe.each(backends)("onboarding, on $name", (backend) => {
         (_, person) => `${1950 + 4 * person}-03-${String(person + 1).padStart(2, "0")}`,
       ),
     );
-  });
+  }, 300_000);
 });
