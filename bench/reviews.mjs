@@ -12,7 +12,7 @@ import { bySource, dataset } from "./speed/data.mjs";
 import { serve } from "./speed/service.mjs";
 
 const MARKS = [100, 500];
-const RANDOM_ORDERS = Number(process.env.ORDERS ?? 5);
+const RANDOM_ORDERS = Number(process.env.ORDERS ?? 3);
 /** A random order is drawn again this often, so that it meets new reviews as the ranked one does. */
 const REDRAW_EVERY = 50;
 
@@ -79,9 +79,9 @@ async function measure(name) {
 
   const before = await f1();
   /** The gain at each mark, and how many decisions there were to make. All are then undone. */
-  async function work(next) {
+  async function work(next, marks = MARKS) {
     const [ids, gains] = [[], []];
-    for (const mark of MARKS) {
+    for (const mark of marks) {
       while (ids.length < mark) {
         const review = await next(ids.length);
         if (!review) break;
@@ -95,7 +95,9 @@ async function measure(name) {
   }
 
   console.log(`\n${name}: F1 ${before.toFixed(4)}, ${(await call("/v1/status")).reviews} reviews`);
-  const inOrder = await work(ranked);
+  const inOrder = await work(ranked, [...MARKS, Infinity]);
+  const whole = inOrder.pop();
+  console.log(`The whole queue: ${whole.made} decisions gain ${whole.gain.toFixed(4)}`);
   const shuffled = [];
   for (let seed = 0; seed < RANDOM_ORDERS; seed++) shuffled.push(await work(random(seed)));
   console.table(
@@ -108,7 +110,7 @@ async function measure(name) {
         gain: gain.toFixed(4),
         "random, mean": mean.toFixed(4),
         "random, range": [Math.min(...gains), Math.max(...gains)].map((one) => one.toFixed(4)).join(" to "),
-        ratio: (gain / mean).toFixed(1),
+        ratio: mean > 0 ? (gain / mean).toFixed(1) : "none",
       };
     }),
   );

@@ -30,11 +30,6 @@ function Evidence({ sides, comparison }: Dossier): ReactElement {
   const note = `${sides.length > 2 ? "For the first two. " : ""}Each point doubles the odds; the line is even odds.`;
   return (
     <Card title="The evidence" note={note}>
-      {evidence ? (
-        <Waterfall evidence={evidence} />
-      ) : (
-        <p className="muted">The resolver is busy. Its evidence will follow.</p>
-      )}
       {comparison?.obstacles
         .filter(({ kind }) => kind === "veto")
         .map(({ message }) => (
@@ -43,6 +38,11 @@ function Evidence({ sides, comparison }: Dossier): ReactElement {
             {message.replace(/^./, (first) => first.toUpperCase())}.
           </p>
         ))}
+      {evidence ? (
+        <Waterfall evidence={evidence} />
+      ) : (
+        <p className="muted">The resolver is busy. Its evidence will follow.</p>
+      )}
     </Card>
   );
 }

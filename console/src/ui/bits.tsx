@@ -26,9 +26,19 @@ export function Value({ value }: { value: unknown }): ReactElement {
   const [isWhole, setWhole] = useState(false);
   const text = textOf(value);
   if (text === "") return <span className="muted">–</span>;
+  const [head, tail] = (isWhole ? text : clip(text, LONG_TEXT)).split(/(?=@[^@]*$)/);
   return (
     <>
-      <bdi>{isWhole ? text : clip(text, LONG_TEXT)}</bdi>
+      {/* An email that must wrap does so at its @. */}
+      <bdi>
+        {head}
+        {tail && (
+          <>
+            <wbr />
+            {tail}
+          </>
+        )}
+      </bdi>
       {!isWhole && text.length > LONG_TEXT && (
         <button type="button" className="link" onClick={() => setWhole(true)}>
           Show all
