@@ -1,6 +1,9 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
+// The tests build under NODE_ENV=test, which would leave React's slow development build in dist/.
+if (process.argv.includes("build")) process.env.NODE_ENV = "production";
+
 export default defineConfig({
   plugins: [react()],
   build: {
