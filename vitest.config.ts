@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { testServices } from "./scripts/services/services.mjs";
 
 const UNIT = "test/{core,resolvers,survivorship,formats,ingest,config,batch}/**/*.test.ts";
 const TIMEOUTS = { testTimeout: 120_000, hookTimeout: 120_000 };
@@ -14,8 +15,7 @@ export default defineConfig({
           include: ["test/**/*.test.ts"],
           exclude: [UNIT],
           globalSetup: "test/support/services-setup.ts",
-          // Neo4j Community has one database, and each file empties it.
-          fileParallelism: false,
+          maxWorkers: testServices().length,
           sequence: { groupOrder: 1 },
           expect: { poll: { timeout: 30_000, interval: 25 } },
           ...TIMEOUTS,

@@ -2,12 +2,16 @@ import type { EntityId } from "./entity.js";
 import type { FacetKey } from "./facet.js";
 import type { JsonObject } from "./json.js";
 
-/** Hints, or one facet by name; `type` narrows either to an entity type. */
+/** Hints, or one facet by name; `type` narrows either to a type of entity or of record. */
 export interface EdgeTarget {
   type?: string;
   hint?: JsonObject;
   source?: string;
   externalId?: string;
+}
+
+export function isOfType({ type }: EdgeTarget, facet: { type: string; entityType: string }): boolean {
+  return type === undefined || type === facet.type || type === facet.entityType;
 }
 
 /** One way to find a target: an identifier's index term, and the place of its hint as written. */

@@ -5,7 +5,7 @@
 import { join } from "node:path";
 import { install } from "./checkout.mjs";
 import { handOver, main, root } from "./run.mjs";
-import { Services } from "./services/services.mjs";
+import { testServices } from "./services/services.mjs";
 
 await main(async () => {
   install();
@@ -13,5 +13,5 @@ await main(async () => {
   const vitest = join(root, "node_modules/vitest/vitest.mjs");
   await handOver([vitest, "run", ...process.argv.slice(2)], { ...process.env, ONEFOLD_SERVICES_DIR: folder });
   // An interrupted vitest skips its own teardown.
-  await new Services(folder).stop();
+  for (const services of testServices(folder)) await services.stop();
 });

@@ -136,6 +136,18 @@ export class Services {
 }
 
 /**
+ * A pair for each test file that runs at a time, since Neo4j Community has one database and tests empty
+ * it: the folder's own if it is running, or else two.
+ * @param {string} [folder]
+ */
+export function testServices(folder) {
+  const services = new Services(folder);
+  return services.areRunning()
+    ? [services]
+    : [1, 2].map((worker) => new Services(`${services.folder}-${worker}`));
+}
+
+/**
  * @param {string} what
  * @param {() => boolean | Promise<boolean>} isSo
  */

@@ -19,7 +19,7 @@ export function orphans({ rel }: CheckOf<"orphans">, scene: Scene): Inspector {
     async inspect(subjects, all) {
       for (const { record, staging } of all) {
         const key = facetKey({ source, externalId: record.externalId });
-        for (const term of offeredTerms(key, staging)) offered.add(term);
+        for (const term of offeredTerms(key, record.type, staging)) offered.add(term);
       }
       const needs = subjects.flatMap(({ index, record: { externalId }, staging }) => {
         const edges = staging.edges.filter((edge) => edge.rel === rel);

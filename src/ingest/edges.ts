@@ -45,10 +45,19 @@ export function mappedEdges(mapping: EdgeMapping, read: PathReader): RecordEdge[
   });
 }
 
+/** A sender may know its target by an entity type, or only by a type of record that is mapped to one. */
+function typesNamed(config: Config, type: string): string[] {
+  if (own(config.entities, type)) return [type];
+  return Object.values(config.sources ?? {}).flatMap(
+    ({ facets }) => own(facets, type)?.flatMap(({ entity }) => entity ?? []) ?? [],
+  );
+}
+
 function lookups(config: Config, locale: Locale, { type, hint }: EdgeTarget): Lookup[] {
   if (!hint) return [];
+  const named = type === undefined ? undefined : typesNamed(config, type);
   const entities = Object.entries(config.entities).filter(
-    ([entityType]) => (type ?? entityType) === entityType,
+    ([entityType]) => named?.includes(entityType) ?? true,
   );
   return Object.entries(hint).flatMap(([name, sent], place) =>
     entities.flatMap(([entityType, { fields }]) => {

@@ -1,5 +1,5 @@
 /** A strict edge needs a target among the facets already landed, or in the same load. */
-import type { EdgeDeclaration } from "../../core/edge.js";
+import { type EdgeDeclaration, isOfType } from "../../core/edge.js";
 import { type FacetKey, facetKey, type Staging } from "../../core/facet.js";
 import { facetTerm } from "../state/terms.js";
 import type { Graph } from "../store/store.js";
@@ -24,9 +24,13 @@ export function wantedTerms(edge: EdgeDeclaration): string[] {
   return named ? [facetTerm(named) + (edge.to.type ?? "")] : edge.lookups.map(({ term }) => term);
 }
 
-export function offeredTerms(key: FacetKey, { terms, entityType }: Staging): string[] {
+export function offeredTerms(
+  key: FacetKey,
+  type: string | undefined,
+  { terms, entityType }: Staging,
+): string[] {
   const name = facetTerm(key);
-  return [...terms, name, name + entityType];
+  return [...terms, name, name + entityType, name + type];
 }
 
 export function strictNeeds(stager: Stager, arrivals: Arrival[]): Need[] {
@@ -51,14 +55,12 @@ export async function unmet<Item extends Pick<Need, "externalId" | "edge">>(
   const terms = [...new Set(needs.flatMap(({ edge }) => edge.lookups.map(({ term }) => term)))];
   // Two holders are enough to tell whether one is not the declaring record itself.
   const [named, found] = await Promise.all([store.getFacets(keys), store.findFacets(terms, 2)]);
-  const types = new Map(
-    named.flatMap((facet) => (facet?.shard ? [[facetKey(facet), facet.entityType]] : [])),
-  );
+  const landed = new Map(named.flatMap((facet) => (facet?.shard ? [[facetKey(facet), facet]] : [])));
   const holders = new Map<string, FacetKey[]>();
   for (const { term, key } of found) holders.set(term, [...(holders.get(term) ?? []), key]);
   return needs.filter(({ externalId, edge }) => {
-    const type = types.get(namedFacet(edge) ?? "");
-    if (type !== undefined) return (edge.to.type ?? type) !== type;
+    const target = landed.get(namedFacet(edge) ?? "");
+    if (target) return !isOfType(edge.to, target);
     const self = facetKey({ source, externalId });
     return !edge.lookups.some(({ term }) => holders.get(term)?.some((key) => key !== self));
   });
@@ -89,7 +91,7 @@ export async function missingTargets(
   for (const [at, arrival] of live.entries()) {
     const { staging, parts } = staged[at];
     const terms = [{ record: arrival.record, staging }, ...parts].flatMap(({ record, staging }) =>
-      offeredTerms(facetKey({ source, externalId: record.externalId }), staging),
+      offeredTerms(facetKey({ source, externalId: record.externalId }), record.type, staging),
     );
     offers.set(arrival, terms);
     for (const term of terms) holders.set(term, (holders.get(term) ?? new Set()).add(arrival));

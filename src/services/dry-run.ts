@@ -134,10 +134,10 @@ export async function dryRun(context: Context, source: string, request: DryRunRe
     ]),
   );
   for (const {
-    record: { externalId },
+    record: { externalId, type },
     staging,
   } of [...families.values()].flat())
-    for (const term of offeredTerms(facetKey({ source, externalId }), staging)) run.offered.add(term);
+    for (const term of offeredTerms(facetKey({ source, externalId }), type, staging)) run.offered.add(term);
   const items: DryRunView["items"] = [];
   for (const item of sent) {
     if (!isArrival(item)) {

@@ -1,7 +1,7 @@
 /** The commit that makes some facets' stored edges agree with their declarations and today's entities. */
 import { isDeepStrictEqual } from "node:util";
 import { digest } from "../../core/digest.js";
-import type { Edge, EdgeDeclaration } from "../../core/edge.js";
+import { type Edge, type EdgeDeclaration, isOfType } from "../../core/edge.js";
 import type { EntityId } from "../../core/entity.js";
 import { type FacetKey, facetKey } from "../../core/facet.js";
 import { canonicalJson, type Json } from "../../core/json.js";
@@ -68,7 +68,7 @@ export async function targetFinder(
     const key = chosenFacet(edge);
     const facet = key === undefined ? undefined : chosen.get(key);
     const id = entityOf(facet);
-    const found = id && (to.type ?? facet?.entityType) === facet?.entityType ? [renamed(id)] : [];
+    const found = id && facet && isOfType(to, facet) ? [renamed(id)] : [];
     const facetTerms = key === undefined ? [] : [facetTerm(key)];
     if (namedFacet(edge.declaration)) return { ...bindingTo(found), terms: facetTerms };
     const from = renamed(edge.from);

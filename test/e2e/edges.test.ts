@@ -45,6 +45,38 @@ describe.each(backends)("edges, on $name", (backend) => {
     expect((await api.get("/v1/status")).edges).toEqual({ resolved: 0, pending: 0, ambiguous: 0 });
   });
 
+  it("narrows a target by its type of entity or of record", async () => {
+    const api = await start(backend);
+    const email = "ida@example.org";
+    await api.send("crm", [record("Customer", "p", { email }), record("Company", "o", { email })]);
+    const named = { source: "crm", externalId: "p" };
+    const targets = [
+      { hint: { email } },
+      ...["Customer", "Organization"].flatMap((type) => [
+        { type, hint: { email } },
+        { type, ...named },
+      ]),
+    ];
+    await api.send(
+      "inv",
+      targets.map((to, at) => invoice(`${at}`, to)),
+    );
+    const [person, firm] = [(await api.entity("crm/p")).id, (await api.entity("crm/o")).id];
+    const bound = await Promise.all(targets.map(async (_, at) => (await api.edges(`inv/${at}`))[0]));
+    expect(bound.map(({ to, status }) => to ?? status)).toEqual([
+      "ambiguous",
+      person,
+      person,
+      firm,
+      "pending",
+    ]);
+    const strict = await api.send(
+      "inv",
+      targets.map((to, at) => invoice(`strict-${at}`, to, true)),
+    );
+    expect(strict.rejected).toMatchObject([{ index: 4 }]);
+  });
+
   it("follows its own facet through a merge, and never binds a hint to its own entity", async () => {
     const api = await start(backend);
     const edges = [{ rel: "referredBy", to: { hint: { email: "noor@example.org" } } }];

@@ -1,17 +1,20 @@
-/** Uses this checkout's services if they are running, and otherwise runs its own until the tests end. */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Services } from "../../scripts/services/services.mjs";
+import { testServices } from "../../scripts/services/services.mjs";
 
 export async function setup(project) {
-  const services = new Services();
-  const borrowed = services.areRunning();
-  if (!borrowed) await services.start();
+  const pairs = testServices();
+  const own = pairs.filter((services) => !services.areRunning());
+  await Promise.all(own.map((services) => services.start()));
   const scratchDir = mkdtempSync(join(tmpdir(), "onefold-test-"));
   project.provide("scratchDir", scratchDir);
+  project.provide(
+    "serviceFolders",
+    pairs.map(({ folder }) => folder),
+  );
   return async () => {
-    if (!borrowed) await services.stop();
+    await Promise.all(own.map((services) => services.stop()));
     rmSync(scratchDir, { recursive: true, force: true });
   };
 }

@@ -7,7 +7,7 @@ import { inject } from "vitest";
 import { Services } from "../../scripts/services/services.mjs";
 
 /** For faults: `kill`, `resume` and `restart` each take "neo4j" (keeps its data) or "redis" (loses it). */
-export const services = new Services();
+export const services = new Services(inject("serviceFolders")[process.env.VITEST_POOL_ID - 1]);
 
 /** A new folder, removed when the tests end. */
 export function scratchDir() {
