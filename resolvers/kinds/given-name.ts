@@ -48,6 +48,7 @@ function compare(a: GivenName, b: GivenName): number {
     if (meet(a.known.standsFor, b.known.standsFor)) {
       return slip && meet(a.known.spells, b.known.spells) ? at.misspelled : at.nickname;
     }
+    if (short.known?.spells.length === 0 && long.text.startsWith(short.text)) return at.nickname;
     return short.text.length >= 4 && long.text.endsWith(short.text) ? at.similar : at.different;
   }
   if (slip) return at.misspelled;

@@ -12,6 +12,8 @@ export const NO_LEVEL = -1;
 export const SHARED_SERIAL: Level = { name: "sameInTwoSources", fit: "compatible", m: 0.5, u: 0.5 / 64 };
 
 const MEMO_SIZE = 2 ** 13;
+/** Past this many values in a column, forms make way for each other, which bounds the heap. */
+const MAX_FORMS = 2 ** 18;
 
 export function levelsOf({ ladder, serial }: Column): Level[] {
   return serial ? [...ladder.levels, SHARED_SERIAL] : ladder.levels;
@@ -21,7 +23,10 @@ export class Comparer {
   readonly levels: Level[];
   /** The level of values with nothing in common. */
   readonly different: number;
-  private forms: unknown[] = [];
+  private readonly forms: unknown[] = [];
+  /** The value that each form is of, or 0. */
+  private readonly formIds: number[] = [];
+  private greatestId = 0;
   private wordWeight: WordWeight = builtInWordWeight;
   /** Recent answers, as rows of two ids and a level: a cluster compares the same values many times. */
   private readonly memo = new Int32Array(MEMO_SIZE * 3);
@@ -34,8 +39,12 @@ export class Comparer {
     this.levels = levelsOf(column);
     this.different = column.ladder.levels.length - 1;
     values.onNew.push((id) => {
-      if (id >= this.forms.length || this.forms[id] === undefined) return;
-      this.forms[id] = undefined;
+      if (id > this.greatestId) {
+        this.greatestId = id;
+        return;
+      }
+      // The id stood for another value before.
+      if (this.formIds[id % MAX_FORMS] === id) this.formIds[id % MAX_FORMS] = 0;
       this.isMemoStale = true;
     });
   }
@@ -43,7 +52,7 @@ export class Comparer {
   weighWordsBy(wordWeight: WordWeight): void {
     if (!this.column.ladder.words) return;
     this.wordWeight = wordWeight;
-    this.forms = [];
+    this.formIds.fill(0);
     this.isMemoStale = true;
   }
 
@@ -86,9 +95,17 @@ export class Comparer {
   }
 
   private formOf(id: number): unknown {
+    const { forms, formIds } = this;
+    const at = id % MAX_FORMS;
     // Filled to the end, since an array with a far gap becomes a slow dictionary.
-    while (this.forms.length <= id) this.forms.push(undefined);
-    this.forms[id] ??= this.column.ladder.prepare(this.values.keyOf(id), this.wordWeight);
-    return this.forms[id];
+    while (forms.length <= at) {
+      forms.push(undefined);
+      formIds.push(0);
+    }
+    if (formIds[at] !== id) {
+      forms[at] = this.column.ladder.prepare(this.values.keyOf(id), this.wordWeight);
+      formIds[at] = id;
+    }
+    return forms[at];
   }
 }

@@ -84,71 +84,67 @@ const byId = (reviews) => new Map(reviews.map((review) => [review.id, review]));
 test.each([
   ["people", PEOPLE],
   ["firms", FIRMS],
-])(
-  "any history of %s ends where a fresh start does",
-  (_, { fields, pools }) => {
-    const config = configOf(fields, { duplicateFreeSources: ["registry"] });
-    const reasons = new Set();
-    const property = fc.property(stepsOver(pools), (steps) => {
-      const engine = new Engine(config, undefined, LIMITS);
-      const records = new Map();
-      const reviews = new Map();
-      let rulings = [];
-      let before = clustersOf(engine);
-      for (const step of steps) {
-        for (const change of step) {
-          if (change.put) {
-            records.set(change.put, change.record ?? records.get(change.copyOf) ?? {});
-            engine.put(change.put, valuesOf(config, records.get(change.put)));
-          } else if (change.remove) {
-            records.delete(change.remove);
-            engine.remove(change.remove);
-          } else {
-            rulings = change.rulings.map((each, at) => ({ ...each, id: `d${at}` }));
-            engine.rule(rulings);
-          }
+])("any history of %s ends where a fresh start does", (_, { fields, pools }) => {
+  const config = configOf(fields, { duplicateFreeSources: ["registry"] });
+  const reasons = new Set();
+  const property = fc.property(stepsOver(pools), (steps) => {
+    const engine = new Engine(config, undefined, LIMITS);
+    const records = new Map();
+    const reviews = new Map();
+    let rulings = [];
+    let before = clustersOf(engine);
+    for (const step of steps) {
+      for (const change of step) {
+        if (change.put) {
+          records.set(change.put, change.record ?? records.get(change.copyOf) ?? {});
+          engine.put(change.put, valuesOf(config, records.get(change.put)));
+        } else if (change.remove) {
+          records.delete(change.remove);
+          engine.remove(change.remove);
+        } else {
+          rulings = change.rulings.map((each, at) => ({ ...each, id: `d${at}` }));
+          engine.rule(rulings);
         }
-        const probe = valuesOf(config, { name: pools.name[1], email: "pat@a.example", phone: "3125550100" });
-        engine.match(probe, 3);
-        expect(clustersOf(engine)).toEqual(before);
-        const resolution = engine.resolve();
-        for (const id of resolution.retractedReviews) expect(reviews.delete(id)).toBe(true);
-        for (const review of resolution.reviews) reviews.set(review.id, review);
-
-        const fresh = new Engine(config, undefined, LIMITS);
-        fresh.rule(rulings.toReversed());
-        for (const facet of [...records.keys()].sort().reverse())
-          fresh.put(facet, valuesOf(config, records.get(facet)));
-        expect(reviews).toEqual(byId(fresh.resolve().reviews));
-        const after = clustersOf(engine);
-        expect(after).toEqual(clustersOf(fresh));
-        expect(engine.match(probe, 3)).toEqual(fresh.match(probe, 3));
-
-        const touched = new Set(resolution.touched);
-        for (const [facet, cluster] of after) {
-          if (!cluster || JSON.stringify(cluster) === JSON.stringify(before.get(facet))) continue;
-          expect(cluster.members.some((member) => touched.has(member))).toBe(true);
-          expect(cluster.links).toHaveLength(cluster.members.length - 1);
-          for (const link of cluster.links) reasons.add(link.reason);
-        }
-        for (const review of reviews.values()) reasons.add(review.reason);
-        before = after;
       }
-      for (const [facet, cluster] of before) {
-        const explained = engine.explain(facet);
-        expect(explained.map(({ evidence: _, ...link }) => link)).toEqual(cluster?.links ?? []);
-        for (const { bits, evidence } of explained)
-          expect(evidence.reduce((sum, row) => sum + row.bits, 0)).toBe(bits);
+      const probe = valuesOf(config, { name: pools.name[1], email: "pat@a.example", phone: "3125550100" });
+      engine.match(probe, 3);
+      expect(clustersOf(engine)).toEqual(before);
+      const resolution = engine.resolve();
+      for (const id of resolution.retractedReviews) expect(reviews.delete(id)).toBe(true);
+      for (const review of resolution.reviews) reviews.set(review.id, review);
+
+      const fresh = new Engine(config, undefined, LIMITS);
+      fresh.rule(rulings.toReversed());
+      for (const facet of [...records.keys()].sort().reverse())
+        fresh.put(facet, valuesOf(config, records.get(facet)));
+      expect(reviews).toEqual(byId(fresh.resolve().reviews));
+      const after = clustersOf(engine);
+      expect(after).toEqual(clustersOf(fresh));
+      expect(engine.match(probe, 3)).toEqual(fresh.match(probe, 3));
+
+      const touched = new Set(resolution.touched);
+      for (const [facet, cluster] of after) {
+        if (!cluster || JSON.stringify(cluster) === JSON.stringify(before.get(facet))) continue;
+        expect(cluster.members.some((member) => touched.has(member))).toBe(true);
+        expect(cluster.links).toHaveLength(cluster.members.length - 1);
+        for (const link of cluster.links) reasons.add(link.reason);
       }
-    });
-    fc.assert(property, {
-      seed: Number(process.env.CONVERGENCE_SEED ?? 7),
-      numRuns: Number(process.env.CONVERGENCE_RUNS ?? 50),
-      endOnFailure: true,
-    });
-    expect([...reasons].sort().join(" ")).toBe(
-      "ambiguous collision decision identical identifier score uncertain",
-    );
-  },
-  600_000,
-);
+      for (const review of reviews.values()) reasons.add(review.reason);
+      before = after;
+    }
+    for (const [facet, cluster] of before) {
+      const explained = engine.explain(facet);
+      expect(explained.map(({ evidence: _, ...link }) => link)).toEqual(cluster?.links ?? []);
+      for (const { bits, evidence } of explained)
+        expect(evidence.reduce((sum, row) => sum + row.bits, 0)).toBe(bits);
+    }
+  });
+  fc.assert(property, {
+    seed: Number(process.env.CONVERGENCE_SEED ?? 7),
+    numRuns: Number(process.env.CONVERGENCE_RUNS ?? 50),
+    endOnFailure: true,
+  });
+  expect([...reasons].sort().join(" ")).toBe(
+    "ambiguous collision decision identical identifier score uncertain",
+  );
+});

@@ -13,6 +13,7 @@ function bits(kind, left, right) {
 // A value, a variant that counts in its favour, and a look-alike that counts for less.
 test.each([
   ["givenName", "Margaret", "Peggy", "Martha"],
+  ["givenName", "Roberta", "Rob", "Robert"],
   ["givenName", "Robert", "B.", "T."],
   ["givenName", "Patrick", "Ptarick", "Patricia"],
   ["givenName", "Mohammed", "Muhammad", "Ahmed"],
