@@ -19,6 +19,14 @@ function commonest(counts: Iterable<[string, number]>): Counted {
     .slice(0, MAX_LISTED);
 }
 
+/**
+ * A firm's name on many records is a large firm or a chain, and its addresses decide which. A long
+ * title on many is one work, much cited. Neither tells less for being common.
+ */
+function isCounted({ role, kind, ladder }: Column, key: string): boolean {
+  return role !== "title" || (kind === "text" && ladder.vagueness?.(key) !== 0);
+}
+
 export class Frequencies {
   /** How many values the profiles hold in all. */
   readonly total: number = 0;
@@ -30,8 +38,7 @@ export class Frequencies {
   constructor(column: Column, values: Values) {
     const counts = new Map<string, number>();
     const words = new Map<string, number>();
-    // A name on many records is a large firm or a chain, and its addresses decide which.
-    const isCounted = column.role !== "title" || column.kind !== "orgName";
+
     let distinct = 0;
     for (const id of values.ids()) {
       const holders = values.holders[id];
@@ -39,7 +46,7 @@ export class Frequencies {
       distinct++;
       this.total += holders;
       this.squares += holders ** 2;
-      if (holders >= MIN_LISTED_COUNT && isCounted)
+      if (holders >= MIN_LISTED_COUNT && isCounted(column, values.keyOf(id)))
         counts.set(values.keyOf(id), Math.max(holders, counts.get(values.keyOf(id)) ?? 0));
       // Over distinct values, or the name of a firm with many records would pass for a common word.
       if (!column.ladder.words) continue;

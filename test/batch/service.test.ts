@@ -44,8 +44,9 @@ test("the service, before and after training, finds the entities that a batch do
   });
   for (let from = 0; from < records.length; from += 150)
     await api.send("crm", records.slice(from, from + 150));
-  expect(await api.groups()).toEqual(untrained);
+  const served = async () => (await api.groups()).map((names) => names.toSorted().join(" ")).sort();
+  expect(await served()).toEqual(untrained);
   await api.ok("POST", "/v1/model/train?wait=true");
   expect((await api.get("/v1/model")).entities.Person.model).toEqual(trained.models.Person);
-  expect(await api.groups()).toEqual(groupsOf(trained.members()));
+  expect(await served()).toEqual(groupsOf(trained.members()));
 });

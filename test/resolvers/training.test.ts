@@ -78,6 +78,32 @@ describe("a trained model", () => {
   });
 });
 
+test("a much-cited work is one entity, and editorials are not", () => {
+  const config = configOf({ title: "text", authors: "text", venue: "category", year: "date" });
+  const words = (from, count) => Array.from({ length: count }, (_, at) => word(from + at)).join(" ");
+  const records = {};
+  for (let at = 0; at < 400; at++) {
+    const work = at < 120 ? 0 : at >> 1;
+    const authors = `${words(5000 + 4 * work, 2 + (at % 3))} ${word(9000 + at)}`;
+    records[`w${work}-${at}`] = {
+      title: words(10 * work, 6),
+      authors,
+      venue: word((work + (at % 2)) % 9),
+      year: `${1980 + (work % 30)}`,
+    };
+  }
+  for (let at = 0; at < 20; at++) {
+    records[`editorial${at}`] = {
+      title: "Editorial",
+      authors: words(20_000 + 3 * at, 3),
+      venue: word(at % 9),
+      year: `${1980 + at}`,
+    };
+  }
+  const model = resolved(config, records).resolver.train();
+  expect(resolved(config, records, { model }).clusters).toHaveLength(1 + 140 + 20);
+});
+
 test.each([
   ["one row", 1, (at) => ({ given: word(at) })],
   ["empty columns", 200, (at) => ({ given: word(at) })],
