@@ -1,13 +1,31 @@
 /** The two back ends, for `describe.each(backends)("$name", ...)`. Neither is ever skipped. */
+
 import { randomUUID } from "node:crypto";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import neo4j from "neo4j-driver";
 import { inject } from "vitest";
 import { Services } from "../../scripts/services/services.mjs";
+import { claimFolder } from "../../src/store/sqlite/locks.js";
+
+/** A pair that no other test file is using. Vitest's pool ids cannot tell: two files may be given the same. */
+async function claimServices() {
+  for (;;) {
+    for (const [at, folder] of inject("serviceFolders").entries()) {
+      try {
+        // The claim lasts as long as this file's process, which may outlive its last test by a moment.
+        claimFolder(join(inject("scratchDir"), `services-${at}`));
+        return folder;
+      } catch {
+        await setTimeout(20);
+      }
+    }
+  }
+}
 
 /** For faults: `kill`, `resume` and `restart` each take "neo4j" (keeps its data) or "redis" (loses it). */
-export const services = new Services(inject("serviceFolders")[process.env.VITEST_POOL_ID - 1]);
+export const services = new Services(await claimServices());
 
 /** A new folder, removed when the tests end. */
 export function scratchDir() {
