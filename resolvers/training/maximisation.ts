@@ -7,7 +7,7 @@ import type { RelationTally, Tally } from "./expectation.js";
 /** The built-in figures count for as much as this many pairs. */
 const BUILT_IN_PAIRS = 40;
 /** With this many matches found, the prior is halfway from the built-in one to the data's. */
-const HALFWAY_MATCHES = 8;
+const HALFWAY_MATCHES = 60;
 /** With this many, half of the margin against contradictions has given way to learned weights. */
 const HALFWAY_CONTRADICTION_MATCHES = 1000;
 /** So few matches among the random pairs could be luck. */
