@@ -9,9 +9,13 @@ import type { FieldModel } from "./model.js";
 
 const PRIVATE_KINDS = ["email", "phone", "address", "code", "personName", "text"];
 
+export function hashedName(key: string): string {
+  return `#${(hashText(key) >>> 0).toString(36)}`;
+}
+
 /** How a model names a value. One that could identify someone appears only as a short hash. */
 export function nameInModel({ kind }: Column, key: string): string {
-  return PRIVATE_KINDS.includes(kind) ? `#${(hashText(key) >>> 0).toString(36)}` : key;
+  return PRIVATE_KINDS.includes(kind) ? hashedName(key) : key;
 }
 
 export function rarityBy(column: Column, { commonValues, rareValue }: FieldModel): (key: string) => number {

@@ -11,8 +11,8 @@ import { type Counts, maximise, rate, sum } from "./maximisation.js";
 import { Observations } from "./observations.js";
 import { type Sample, sampleOf } from "./sample.js";
 
-/** Fewer profiles than this have nothing to teach. */
-const MIN_PROFILES = 50;
+/** A model has some hundreds of figures. Fewer profiles than that teach it more noise than truth. */
+const MIN_PROFILES = 300;
 /** Frequencies are set between rounds, and everything else at each step of one. */
 const ROUNDS = 2;
 const STEPS = 5;

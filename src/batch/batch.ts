@@ -6,7 +6,7 @@ import { type JsonObject, own } from "../../core/json.js";
 import type { FieldValues } from "../../core/value.js";
 import { Engine, type Step } from "../../resolvers/engine.js";
 import type { Model } from "../../resolvers/resolver.js";
-import { type Config, matchingConfig } from "../config/schema.js";
+import { type Config, matchingConfig, referenceSources } from "../config/schema.js";
 import { type Contribution, goldenFields, survivals } from "../worker/golden.js";
 
 export interface Member extends FacetRef {
@@ -33,6 +33,8 @@ const UNMATCHED = { fields: {}, duplicateFreeSources: [] };
 export class Batch {
   /** By entity type, the model that was given or trained. */
   readonly models: Record<string, Model> = {};
+  /** How many values could be read in more than one way, by field and cause. */
+  readonly doubts = new Map<string, number>();
   private readonly engines = new Map<string, Engine>();
   private readonly contributions: Map<FacetKey, Contribution> | undefined;
 
@@ -54,6 +56,7 @@ export class Batch {
     const engine = this.engineOf(entityType);
     if (this.engines.size > 1) this.refuseOtherType(key, engine);
     engine.put(key, fields);
+    this.countDoubts(fields);
     this.contributions?.set(key, { source: ref.source, externalId: ref.externalId, timestampMs, fields });
   }
 
@@ -76,7 +79,9 @@ export class Batch {
     let entities = 0;
     for (const [type, engine] of this.engines) {
       const numbers = new Int32Array(engine.clusterLimit);
+      const isEntity = this.entityTest(engine);
       engine.forEachFacet((key, cluster) => {
+        if (!isEntity(cluster)) return;
         numbers[cluster] ||= ++entities;
         visit(key, numbers[cluster], type);
       });
@@ -104,6 +109,25 @@ export class Batch {
       const fields = goldenFields(survivals(config, facets));
       yield { id: entityId(at + 1), type, fields, facets: keys.map(facetRef) };
     }
+  }
+
+  private countDoubts(fields: FieldValues): void {
+    for (const name in fields) {
+      for (const { key, problem } of fields[name]) {
+        if (!problem || key === null) continue;
+        const doubt = `${name}: ${problem}`;
+        this.doubts.set(doubt, (this.doubts.get(doubt) ?? 0) + 1);
+      }
+    }
+  }
+
+  /** Reference sources only enrich, so a cluster of their facets alone is no entity. */
+  private entityTest(engine: Engine): (cluster: number) => boolean {
+    const references = referenceSources(this.config);
+    if (references.size === 0) return () => true;
+    const entities = new Set<number>();
+    engine.forEachFacet((key, cluster) => references.has(facetRef(key).source) || entities.add(cluster));
+    return (cluster) => entities.has(cluster);
   }
 
   private engineOf(type: string): Engine {

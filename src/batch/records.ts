@@ -1,57 +1,55 @@
 /** Puts whole records in a batch, by the service's own rules for mappings, parts and versions. */
+import { Problem } from "../../core/errors.js";
 import { facetKey, type RecordVersion } from "../../core/facet.js";
-import type { Arrival } from "../ingest/arrival.js";
+import { type Arrival, isArrival, type Rejection } from "../ingest/arrival.js";
 import { judge } from "../ingest/ordering.js";
-import { type SourceRecord, timestampMs } from "../ingest/record.js";
+import { timestampMs } from "../ingest/record.js";
 import { Stager } from "../ingest/staging.js";
 import type { Batch } from "./batch.js";
 
 export class Records {
-  private readonly stagers = new Map<string, Stager>();
   /** Only for the records that have a place in time, or parts: a million plain ones need neither. */
   private readonly versions = new Map<string, RecordVersion>();
   private readonly parts = new Map<string, string[]>();
 
   constructor(private readonly batch: Batch) {}
 
-  /** Takes a version of a record, unless a later one came before it. */
-  land(source: string, { record, raw, hash }: Arrival): void {
-    const key = facetKey({ source, externalId: record.externalId });
+  /** Makes a record current, unless a later version came before it. Its parts follow it. */
+  async land(source: string, arrival: Arrival | Rejection): Promise<void> {
+    if (!isArrival(arrival)) throw new Problem(arrival.code, arrival.message);
+    const { batch } = this;
+    const { record, raw, hash } = arrival;
+    const { externalId, type = "", sequence = null } = record;
+    const key = facetKey({ source, externalId });
     const time = record.timestamp ? timestampMs(record.timestamp) : null;
-    const { type = "", sequence = null } = record;
+    const deleted = record.deleted === true;
     const sent = {
       raw,
       type,
-      deleted: record.deleted === true,
+      deleted,
       timestampMs: time,
       orderMs: time,
       sequence,
       hash,
+      receivedMs: 0,
+      loadId: "",
     };
-    const { outcome, version } = judge(this.versions.get(key), { ...sent, receivedMs: 0, loadId: "" }, null);
+    const { outcome, version } = judge(this.versions.get(key), sent, null);
     if (outcome !== "accepted") return;
-    this.put(source, record, time);
-    if (version.orderMs !== null || version.sequence !== null) this.versions.set(key, version);
-  }
 
-  /** Makes a record current. Its parts follow it, and those that it no longer has go. */
-  put(source: string, record: SourceRecord, time: number | null): void {
-    const { batch } = this;
-    const ref = { source, externalId: record.externalId };
-    const stager = this.stagers.get(source) ?? new Stager(batch.config, source);
-    this.stagers.set(source, stager);
-    const { staging, parts } = stager.stage(record);
-    if (record.deleted) batch.remove(ref);
-    else batch.put(ref, staging.entityType, staging.fields, time);
-    for (const externalId of this.parts.get(facetKey(ref)) ?? []) batch.remove({ source, externalId });
-    for (const part of parts) {
+    const [{ staging, parts }] = await Stager.of(batch.config, source).stageAll([record]);
+    if (staging.shard === null) batch.remove({ source, externalId });
+    else batch.put({ source, externalId }, staging.entityType, staging.fields, time);
+    for (const partId of this.parts.get(key) ?? []) batch.remove({ source, externalId: partId });
+    for (const part of parts)
       batch.put(
         { source, externalId: part.record.externalId },
         part.staging.entityType,
         part.staging.fields,
         time,
       );
-    }
-    if (parts.length > 0) this.parts.set(facetKey(ref), staging.parts);
+    if (parts.length > 0) this.parts.set(key, staging.parts);
+    if (version.orderMs !== null || version.sequence !== null) this.versions.set(key, version);
+    if (staging.fault !== undefined) throw new Problem("invalid_mapping", staging.fault);
   }
 }

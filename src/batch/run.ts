@@ -8,12 +8,13 @@ import type { Config } from "../config/schema.js";
 import { openFile } from "../formats/bytes.js";
 import { splitJson } from "../formats/json-texts.js";
 import { readTable } from "../formats/table.js";
-import { arrive, isArrival } from "../ingest/arrival.js";
+import { localeOf } from "../ingest/mapping.js";
+import { NativeReader } from "../ingest/native.js";
 import type { SourceRecord } from "../ingest/record.js";
 import { LIMITS } from "../limits.js";
 import { Batch, type BatchOptions, type GoldenRecord, type Member } from "./batch.js";
 import { Records } from "./records.js";
-import { checkName, type KeyOptions, Tables } from "./tables.js";
+import { checkName, type KeyOptions, type Loaded, Tables } from "./tables.js";
 
 export interface Progress {
   step: "reading" | Step;
@@ -58,6 +59,8 @@ export class Run {
   readonly batch: Batch;
   private readonly records: Records;
   private readonly tables: Tables;
+  private readonly readers = new Map<string, NativeReader>();
+  private readonly notes: string[] = [];
   private read = 0;
   private rejectedCount = 0;
   private readonly rejected: string[] = [];
@@ -69,14 +72,14 @@ export class Run {
   }
 
   /** `where` names the record in a rejection. */
-  addRecord(source: string, text: string | Problem, where: string): void {
+  async addRecord(source: string, text: string | Problem, where: string): Promise<void> {
     this.read++;
     try {
-      if (text instanceof Problem) throw text;
       checkName(source, "source");
-      const arrival = arrive(0, text);
-      if (!isArrival(arrival)) throw new Problem(arrival.code, arrival.message);
-      this.records.land(source, arrival);
+      const { config, type, idColumn: id } = this.options;
+      const reader = this.readers.get(source) ?? new NativeReader(config, source, { type, id });
+      this.readers.set(source, reader);
+      await this.records.land(source, (await reader.arrivals([text]))[0]);
     } catch (error) {
       this.reject(error, where);
     }
@@ -85,12 +88,12 @@ export class Run {
   async addFile(file: string): Promise<void> {
     const { format, bytes } = openFile(file);
     const options = { ...this.options, maxRecordBytes: LIMITS.recordBytes };
+    const source = options.source ?? sourceOfFile(file);
     let place = 0;
     try {
       if (format === "json" || format === "ndjson") {
-        const source = options.source ?? sourceOfFile(file);
         for await (const texts of splitJson(bytes, { ...options, format })) {
-          for (const text of texts) this.addRecord(source, text, `${file}, record ${++place}`);
+          for (const text of texts) await this.addRecord(source, text, `${file}, record ${++place}`);
           this.report("reading", file);
         }
         return;
@@ -98,14 +101,19 @@ export class Run {
       const table = await readTable(bytes, {
         ...options,
         format,
+        decimal: localeOf(options.config, source).decimal,
         expectedColumns: [options.idColumn ?? "id"],
       });
       try {
-        const load = this.tables.open(table, sourceOfFile(file));
+        const load = this.tables.open(table, source);
         for await (const rows of table.rows) {
-          for (const row of rows) this.addRow(load, row, file, ++place);
+          for (const row of rows) {
+            const loaded = this.addRow(load, row, file, ++place);
+            if (loaded) await loaded;
+          }
           this.report("reading", file);
         }
+        this.notes.push(...table.notes.map((note) => `${file}: ${note}`));
       } finally {
         await table.close();
       }
@@ -140,17 +148,18 @@ export class Run {
   }
 
   private addRow(
-    load: (cells: string[]) => void,
+    load: (cells: string[]) => Loaded,
     row: string[] | Problem,
     file: string,
     place: number,
-  ): void {
+  ): Loaded {
     this.read++;
+    if (row instanceof Problem) return void this.reject(row, file);
+    const refuse = (error: unknown): undefined => void this.reject(error, `${file}, record ${place}`);
     try {
-      if (row instanceof Problem) this.reject(row, file);
-      else load(row);
+      return load(row)?.catch(refuse);
     } catch (error) {
-      this.reject(error, `${file}, record ${place}`);
+      return refuse(error);
     }
   }
 
@@ -164,20 +173,21 @@ export class Run {
   }
 
   private warnings(facets: number): string[] {
-    const { config, unmapped } = this.batch;
+    const { config, unmapped, doubts } = this.batch;
     const warnings = [...this.tables.fed].flatMap(([type, fed]) => {
       const lacking = Object.keys(config.entities[type].fields).filter((field) => !fed.has(field));
       return lacking.length === 0
         ? []
         : `No table has a column for these fields of ${type}: ${lacking.join(", ")}.`;
     });
+    warnings.push(...this.notes, ...[...doubts].map(([doubt, count]) => `${doubt} (${count} in all)`));
     if (unmapped.length > 0) {
       warnings.push(`No entity type takes ${unmapped.join(", ")}: each such record is an entity by itself.`);
     }
     const replaced = this.read - this.rejectedCount - facets;
     if (replaced > 0) {
       warnings.push(
-        `${replaced} of the records are deleted, or share a source and id with one that replaces them.`,
+        `${replaced} of the records are deleted, share a source and id with one that replaces them, or are reference data that matches nothing.`,
       );
     }
     return warnings;
@@ -192,13 +202,13 @@ export async function resolveFiles(files: string[], options: FileOptions): Promi
 }
 
 /** Resolves records as they would be sent to the service, each with its source. */
-export function resolveRecords(
+export async function resolveRecords(
   records: Iterable<SourceRecord & { source: string }>,
   options: ResolveOptions,
-): Resolved {
+): Promise<Resolved> {
   const run = new Run(options);
   let place = 0;
   for (const { source, ...record } of records)
-    run.addRecord(source, stringifyJson(record), `record ${++place}`);
+    await run.addRecord(source, stringifyJson(record), `record ${++place}`);
   return run.resolve();
 }

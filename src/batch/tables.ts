@@ -1,9 +1,11 @@
 /** Puts the rows of CSV files and workbooks in a batch, and notes the fields that no column feeds. */
+
 import { digest } from "../../core/digest.js";
 import { Problem } from "../../core/errors.js";
-import { own } from "../../core/json.js";
 import { findColumn, type Table } from "../formats/table.js";
-import { localeOf, plansFor } from "../ingest/mapping.js";
+import { arrive } from "../ingest/arrival.js";
+import { isColumnPlan, localeOf, type Plan, plansFor, topLevelTypes } from "../ingest/mapping.js";
+import { NativeReader } from "../ingest/native.js";
 import { externalIdSchema, nameSchema } from "../ingest/record.js";
 import { LIMITS } from "../limits.js";
 import type { Batch } from "./batch.js";
@@ -19,7 +21,10 @@ export interface KeyOptions {
   type?: string;
 }
 
-type RowLoader = (cells: string[], externalId: string) => void;
+/** Only a mapping that is more than columns gives a promise, so that plain rows wait for nothing. */
+export type Loaded = Promise<void> | undefined;
+
+type RowLoader = (cells: string[], externalId: string) => Loaded;
 
 const PLAIN_ID = /^[ -~]+$/;
 
@@ -53,7 +58,7 @@ export class Tables {
   ) {}
 
   /** Returns what takes each row. That throws a `Problem` whose code is `invalid_config` if no row can do. */
-  open({ columns }: Table, fileSource: string): (cells: string[]) => void {
+  open({ columns }: Table, fileSource: string): (cells: string[]) => Loaded {
     const { source, sourceColumn, idColumn, type } = this.options;
     const sourceAt = source === undefined ? keyColumn(columns, sourceColumn, "source") : -1;
     const idAt = keyColumn(columns, idColumn, "id");
@@ -73,13 +78,13 @@ export class Tables {
       }
       const id = idAt < 0 ? digest(JSON.stringify(cells)) : cells[idAt].trim();
       if (id.length > LIMITS.externalIdLength || !PLAIN_ID.test(id)) checkName(id, "id", externalIdSchema);
-      load(cells, id);
+      return load(cells, id);
     };
   }
 
   private usualType(source: string): string {
-    const { entities, sources } = this.batch.config;
-    const [mapped, types] = [Object.keys(own(sources, source)?.facets ?? {}), Object.keys(entities)];
+    const { config } = this.batch;
+    const [mapped, types] = [topLevelTypes(config, source), Object.keys(config.entities)];
     if (mapped.length === 1) return mapped[0];
     if (types.length === 1) return types[0];
     throw new Problem("invalid_config", `Say which type its rows are (--type): one of ${types.join(", ")}.`);
@@ -88,6 +93,7 @@ export class Tables {
   private loaderOf(columns: string[], source: string, type: string): RowLoader {
     const { batch } = this;
     const plans = plansFor(batch.config, source, type);
+    if (!plans.every(isColumnPlan)) return this.recordLoader(columns, source, type, plans);
     const last = plans.findIndex(({ when }) => when === undefined);
     const targets = plans.slice(0, last + 1).flatMap((plan) => [plan, ...plan.parts]);
     const stagers = targets.map(({ entityType, fields }) => {
@@ -104,14 +110,24 @@ export class Tables {
       const types = Object.keys(batch.config.entities).join(", ");
       throw new Problem("invalid_config", `No entity type takes a ${type}; the types are ${types}.`);
     }
-    if (targets.length === 1) {
-      const [{ entityType }, stager] = [targets[0], stagers[0]];
-      return (cells, externalId) =>
-        batch.put({ source, externalId }, entityType, stager.stage(cells, externalId));
-    }
-    return (cells, externalId) => {
+    if (targets.length > 1) return this.recordLoader(columns, source, type, plans);
+    const [{ entityType }, stager] = [targets[0], stagers[0]];
+    return (cells, externalId) =>
+      void batch.put({ source, externalId }, entityType, stager.stage(cells, externalId));
+  }
+
+  /** Takes each row as the service takes a record. */
+  private recordLoader(columns: string[], source: string, type: string, plans: Plan[]): RowLoader {
+    const reader = new NativeReader(this.batch.config, source, { type, id: this.options.idColumn });
+    const statesEnvelope = plans.some(
+      ({ key, timestamp, sequence, deleted }) => key ?? timestamp ?? sequence ?? deleted,
+    );
+    return async (cells, externalId) => {
       const properties = Object.fromEntries(columns.map((name, at) => [name, cells[at]]));
-      this.records.put(source, { type, externalId, properties }, null);
+      const [arrival] = statesEnvelope
+        ? await reader.arrivals([properties])
+        : [arrive(0, JSON.stringify({ type, externalId, properties }))];
+      await this.records.land(source, arrival);
     };
   }
 }

@@ -1,5 +1,7 @@
 /** A model lists common values and words. Those that only erased facets held are taken out of every version. */
+
 import { isObject, type Json, type JsonObject } from "../../core/json.js";
+import { hashedName } from "../../resolvers/scoring/rarity.js";
 import { combine } from "../state/collection.js";
 import { announce, shardOfType } from "../state/lanes.js";
 import { activeModels, models } from "../state/models.js";
@@ -23,18 +25,26 @@ function withoutListed(value: Json, drops: (text: string) => boolean): Json {
   return value.filter((item) => !drops(listedText(item) ?? "")).map((item) => withoutListed(item, drops));
 }
 
-export async function eraseFromModels(store: Store, values: ErasedValue[]): Promise<Commit> {
+/** `orphaned` are the texts of the values that no other facet holds. */
+export async function eraseFromModels(
+  store: Store,
+  values: ErasedValue[],
+  orphaned: Set<string>,
+): Promise<Commit> {
   // The engine cuts values into pieces of its own, so a piece is known by being part of one.
   const erased = values.flatMap(({ texts }) => texts.map((text) => wordsOf(text).join(""))).join(" ");
+  const hashes = new Set([...orphaned].map(hashedName));
   const commits: Commit[] = [];
   for (const { key, body } of await models.all(store)) {
     const suspects = new Set<string>();
     withoutListed(body.model, (text) => {
       const words = wordsOf(text);
-      if (words.length > 0 && words.every((word) => erased.includes(word))) suspects.add(text);
+      if (hashes.has(text)) suspects.add(text);
+      else if (words.length > 0 && words.every((word) => erased.includes(word))) suspects.add(text);
       return false;
     });
     for (const text of suspects) {
+      if (hashes.has(text)) continue;
       const holders = await store.listEntities({ terms: wordsOf(text).map(wordTerm), limit: 1 });
       if (holders.items.length > 0) suspects.delete(text);
     }

@@ -40,7 +40,7 @@ export async function tracesInRules(store: Store, keys: FacetKey[]): Promise<Com
   const orphaned = await orphanedTexts(store, config, values);
   return combine(
     await eraseFromDecisions(store, erased, (text) => orphaned.has(text)),
-    await eraseFromModels(store, values),
+    await eraseFromModels(store, values, orphaned),
   );
 }
 

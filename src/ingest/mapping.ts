@@ -1,5 +1,4 @@
 /** Works out, from the configuration, what a source's record of a given type describes. */
-import { Problem } from "../../core/errors.js";
 import { type Json, own } from "../../core/json.js";
 import type { Locale } from "../../core/value.js";
 import type { EdgeMapping, FieldMapping, Mapping, PartMapping } from "../config/mapping-schema.js";
@@ -103,7 +102,7 @@ function planOf(config: Config, type: string, mapping: Mapping): Plan {
 }
 
 /** The plans that may apply, in the order to try them. The last always does. */
-export function allPlans(config: Config, source: string, type: string): Plan[] {
+export function plansFor(config: Config, source: string, type: string): Plan[] {
   const mappings = [source, ANY_SOURCE].flatMap((name) => own(own(config.sources, name)?.facets, type) ?? []);
   const all: Mapping[] = [...mappings, {}];
   return all.slice(0, all.findIndex(({ when }) => !when) + 1).map((mapping) => planOf(config, type, mapping));
@@ -155,17 +154,6 @@ export function isColumnPlan(plan: Plan): boolean {
     !(timestamp || sequence || deleted) &&
     isPlainPlan(plan) &&
     read.every(isPlainField)
-  );
-}
-
-/** For a reader of columns alone. It refuses a mapping that such a reader would follow only in part. */
-export function plansFor(config: Config, source: string, type: string): Plan[] {
-  const plans = allPlans(config, source, type);
-  if (plans.every(isColumnPlan)) return plans;
-  throw new Problem(
-    "invalid_config",
-    `The mapping of ${type} in ${source} has more than paths, such as a key, an expression, a code list or a default. ` +
-      "Send this file to a service with onefold import.",
   );
 }
 

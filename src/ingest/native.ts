@@ -5,7 +5,7 @@ import type { Locale } from "../../core/value.js";
 import type { Config } from "../config/schema.js";
 import { type Arrival, arrive, type Rejection, reject } from "./arrival.js";
 import { describePath, isDeletedAt, keyAt } from "./identity.js";
-import { allPlans, choosePlan, expressionsAmong, localeOf, type Plan, topLevelTypes } from "./mapping.js";
+import { choosePlan, expressionsAmong, localeOf, type Plan, plansFor, topLevelTypes } from "./mapping.js";
 import { evaluatingReader, type PathReader, pathReader } from "./paths.js";
 import { parseText, recordSchema } from "./record.js";
 import { timestampOf } from "./times.js";
@@ -23,7 +23,7 @@ export type Payload = string | JsonObject | Problem;
 
 function soleKeyedType(config: Config, source: string): string | undefined {
   const keyed = topLevelTypes(config, source).filter((type) =>
-    allPlans(config, source, type).some(({ key }) => key),
+    plansFor(config, source, type).some(({ key }) => key),
   );
   return keyed.length === 1 ? keyed[0] : undefined;
 }
@@ -39,7 +39,7 @@ export class NativeReader {
   constructor(config: Config, source: string, { type, id, timestamp }: NativeOptions = {}) {
     this.type = type ?? soleKeyedType(config, source);
     this.locale = localeOf(config, source);
-    const plans = allPlans(config, source, this.type ?? "");
+    const plans = plansFor(config, source, this.type ?? "");
     // Of several mappings for one type, only one has to say these.
     const stated = <Name extends keyof Plan>(plan: Plan, name: Name): Plan[Name] | undefined =>
       plan[name] ?? plans.find((other) => other[name])?.[name];

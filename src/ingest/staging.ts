@@ -13,7 +13,6 @@ import { declareEdge, mappedEdges } from "./edges.js";
 import { stageFields } from "./fields.js";
 import { isDeletedAt, keyAt } from "./identity.js";
 import {
-  allPlans,
   type ChildPlan,
   choosePlan,
   expressionsAmong,
@@ -22,6 +21,7 @@ import {
   isPlainPlan,
   localeOf,
   type Plan,
+  plansFor,
 } from "./mapping.js";
 import { evaluatingReader, flatten, type PathReader, pathReader } from "./paths.js";
 import { externalIdSchema, type RecordEdge, type SourceRecord } from "./record.js";
@@ -95,7 +95,7 @@ export class Stager {
     this.types = new LRUCache({
       max: 100,
       memoMethod(type) {
-        const plans = allPlans(config, source, type);
+        const plans = plansFor(config, source, type);
         return { plans, expressions: expressionsOf(plans), plain: plans.every(isPlainPlan) };
       },
     });

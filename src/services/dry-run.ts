@@ -6,7 +6,7 @@ import { Inspection } from "../checks/inspection.js";
 import { parseConfig } from "../config/parse.js";
 import type { Config } from "../config/schema.js";
 import { type Arrival, arrive, isArrival, type Rejection } from "../ingest/arrival.js";
-import { allPlans } from "../ingest/mapping.js";
+import { plansFor } from "../ingest/mapping.js";
 import { type NativeOptions, NativeReader } from "../ingest/native.js";
 import { expressionOf } from "../ingest/paths.js";
 import { type StagedPart, Stager } from "../ingest/staging.js";
@@ -63,7 +63,7 @@ class DryRun {
   private async fields({ record, staging }: StagedPart, isRoot: boolean): Promise<StagedFacetView["fields"]> {
     const plan = isRoot
       ? (await Stager.of(this.config, this.source).open(record)).plan
-      : allPlans(this.config, this.source, record.type).findLast(
+      : plansFor(this.config, this.source, record.type).findLast(
           ({ entityType }) => entityType === staging.entityType,
         );
     return Object.entries(this.config.entities[staging.entityType].fields).map(([field, { kind }]) => ({

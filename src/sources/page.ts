@@ -3,7 +3,7 @@ import { own } from "../../core/json.js";
 import { describeChecks } from "../checks/describe.js";
 import { checksOf } from "../checks/schema.js";
 import type { Config } from "../config/schema.js";
-import { allPlans, type FieldPlan, localeOf, type Plan } from "../ingest/mapping.js";
+import { type FieldPlan, localeOf, type Plan, plansFor } from "../ingest/mapping.js";
 import type { PageType, SourcePageView } from "../views/onboarding.js";
 import { describePaths, fieldStory } from "./field-story.js";
 
@@ -41,7 +41,7 @@ function sectionsOf(config: Config, source: string, type: string): PageType[] {
   const checks = checksOf(config, source).filter((check) => (check.type ?? type) === type);
   const stories = (entityType: string, plans: FieldPlan[]): PageType["fields"] =>
     plans.map((plan) => fieldStory(plan, { source, entity: config.entities[entityType], locale, checks }));
-  return allPlans(config, source, type).flatMap((plan, at) => [
+  return plansFor(config, source, type).flatMap((plan, at) => [
     {
       type,
       entityType: plan.fields ? plan.entityType : null,
@@ -105,7 +105,7 @@ export function sourcePage(config: Config, source: string, landedTypes: string[]
   const { description = null, enrichOnly, duplicateFree, facets = {} } = own(config.sources, source) ?? {};
   const types = new Set([...Object.keys(facets), ...landedTypes]);
   for (const type of types)
-    for (const { children } of allPlans(config, source, type))
+    for (const { children } of plansFor(config, source, type))
       for (const child of children) types.add(child.type);
   const summary = [
     "Every record is kept as it was sent. A steward's override beats any source's value.",

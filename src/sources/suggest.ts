@@ -6,7 +6,7 @@ import type { Locale } from "../../core/value.js";
 import { parseConfig } from "../config/parse.js";
 import type { Config } from "../config/schema.js";
 import { typeName } from "../config/words.js";
-import { allPlans, localeOf } from "../ingest/mapping.js";
+import { localeOf, plansFor } from "../ingest/mapping.js";
 import type { SuggestionView } from "../views/onboarding.js";
 import type { Column } from "./columns.js";
 import { bestFit, type Fit, fitTo } from "./fit.js";
@@ -124,7 +124,7 @@ class Draft {
 
   /** The entity that was asked for, else the one that takes the type today, else the one that fits best. */
   private fit(type: string, columns: Column[], wanted: string | undefined): Fit | undefined {
-    const plans = allPlans(this.config, this.source, type);
+    const plans = plansFor(this.config, this.source, type);
     const name = wanted ?? (plans.length === 1 && plans[0].fields ? plans[0].entityType : undefined);
     if (name === undefined) return bestFit(this.config, columns);
     const entity = own(this.config.entities, name);

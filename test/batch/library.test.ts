@@ -10,7 +10,7 @@ const contact = (externalId, properties, rest = {}) => ({
   ...rest,
 });
 
-test("the latest version of a record counts, in either order", () => {
+test("the latest version of a record counts, in either order", async () => {
   const records = [
     contact("1", { name: "Ida Lund", email: "ida@example.org" }, { timestamp: "2026-02-01" }),
     contact("1", { name: "Ida Berg" }, { timestamp: "2026-01-01" }),
@@ -19,13 +19,13 @@ test("the latest version of a record counts, in either order", () => {
     { source: "crm", externalId: "3", deleted: true, timestamp: "2025-06-01" },
   ];
   for (const order of [records, records.toReversed()]) {
-    const golden = [...resolveRecords(order, { config, golden: true }).golden()];
+    const golden = [...(await resolveRecords(order, { config, golden: true })).golden()];
     expect(golden).toMatchObject([{ type: "Person", fields: { name: "Ida Lund" } }]);
     expect(golden[0].facets).toHaveLength(2);
   }
 });
 
-test("parts become facets, and records of no entity type stay alone", () => {
+test("parts become facets, and records of no entity type stay alone", async () => {
   const withParts = parseConfig(`
 entities: { Person: { fields: { email: { kind: email, identifier: true } } } }
 sources: { shop: { facets: { Order: { parts: { buyer: { entity: Person, fields: { email: buyer } } } } } } }`);
@@ -35,7 +35,7 @@ sources: { shop: { facets: { Order: { parts: { buyer: { entity: Person, fields: 
     externalId,
     properties: { buyer: "ida@example.org" },
   });
-  const result = resolveRecords([order("1"), order("2")], { config: withParts });
+  const result = await resolveRecords([order("1"), order("2")], { config: withParts });
   expect(result.members().map(({ externalId, entity }) => `${externalId} ${entity}`)).toEqual([
     "1 e1",
     "2 e2",
@@ -45,9 +45,12 @@ sources: { shop: { facets: { Order: { parts: { buyer: { entity: Person, fields: 
   expect(result.warnings).toEqual([expect.stringContaining("No entity type takes Order")]);
 });
 
-test("a record of another type under a taken id is rejected, and the first stays", () => {
-  const result = resolveRecords([contact("1", { name: "Ida" }), contact("1", {}, { type: "Company" })], {
-    config,
-  });
+test("a record of another type under a taken id is rejected, and the first stays", async () => {
+  const result = await resolveRecords(
+    [contact("1", { name: "Ida" }), contact("1", {}, { type: "Company" })],
+    {
+      config,
+    },
+  );
   expect(result).toMatchObject({ facets: 1, rejected: [expect.stringContaining("already a Person")] });
 });

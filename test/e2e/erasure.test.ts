@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { facetKey } from "../../core/facet.js";
+import { hashedName } from "../../resolvers/scoring/rarity.js";
 import { facetTerm, valueTerm, wordTerm } from "../../src/state/terms.js";
 import { record, recordPath, ref } from "../support/api.js";
 import { onStore, serve } from "../support/onefold.js";
@@ -11,7 +12,13 @@ const CONFIG = {
   region: "US",
   entities: {
     Person: {
-      fields: { name: "personName", email: { kind: "email", identifier: true }, city: "place", tag: {} },
+      fields: {
+        name: "personName",
+        email: { kind: "email", identifier: true },
+        city: "place",
+        phone: "phone",
+        tag: {},
+      },
     },
     Firm: { fields: { name: "orgName" } },
   },
@@ -52,6 +59,7 @@ describe.each(backends)("erasure, on $name", (backend) => {
       record("Person", `n${n}`, {
         name: `${"abcdefghij"[n % 10]}nna ${"klmnop"[n % 6]}erg${"qrstuvw"[n % 7]}`,
         city: n % 2 ? "Wumpustown" : `Town ${n}`,
+        phone: n % 2 ? "212 555 0142" : `212 555 ${2000 + n}`,
       }),
     );
     const filler = Array.from({ length: 400 }, (_, n) =>
@@ -75,7 +83,15 @@ describe.each(backends)("erasure, on $name", (backend) => {
     const { id } = await api.entity("shop/kept");
     const { cursor } = await api.get("/v1/status");
     const secrets = [
-      ...["zq-key", "quillfeather", "xanthippeville", "yggdrasil", "vermilion", "wumpustown"],
+      ...[
+        "zq-key",
+        "quillfeather",
+        "xanthippeville",
+        "yggdrasil",
+        "vermilion",
+        "wumpustown",
+        hashedName("+12125550142"),
+      ],
       ...[
         facetTerm(facetKey(ref("crm/zq-key"))),
         wordTerm("quillfeather"),
@@ -88,10 +104,10 @@ describe.each(backends)("erasure, on $name", (backend) => {
     };
     expect(await found()).toEqual(secrets);
 
-    const steward = api.as(
+    const feeder = api.as(
       (await api.ok("POST", "/v1/keys", { name: "feeder", role: "ingest", sources: ["crm"] })).key,
     );
-    expect((await steward.call("DELETE", `${recordPath("crm/zq-key")}?erase=true`)).status).toBe(403);
+    expect((await feeder.call("DELETE", `${recordPath("crm/zq-key")}?erase=true`)).status).toBe(403);
     for (const { externalId } of neighbours.filter((_, n) => n % 2))
       await api.ok("DELETE", `${recordPath(`census/${externalId}`)}?erase=true`);
     await api.remove("crm/zq-key", "&erase=true");
