@@ -66,6 +66,7 @@ function commandOf({ name, folder }) {
     program("java"),
     `-Xmx${NEO4J_HEAP}`,
     "-XX:+UseParallelGC",
+    ...(process.env.ONEFOLD_NEO4J_OPTIONS?.split(" ") ?? []),
     ...["java.nio", "java.io", "sun.nio.ch"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`),
     ...["-cp", neo4jClassPath(), "org.neo4j.server.CommunityEntryPoint"],
     ...[`--home-dir=${folder}`, `--config-dir=${join(folder, "conf")}`, "--console-mode"],

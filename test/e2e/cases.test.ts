@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { record, recordPath } from "../support/api.js";
-import { start } from "../support/onefold.js";
 import { backends } from "../support/services.js";
+import { start } from "../support/start.js";
 
 const person = (id, properties, rest) => record("Person", id, properties, rest);
 const people = (fields) => ({ region: "US", entities: { Person: { fields } } });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { record } from "../support/api.js";
-import { start } from "../support/onefold.js";
 import { backends } from "../support/services.js";
+import { start } from "../support/start.js";
 
 const invoice = (id, to, strict = false) =>
   record("Invoice", id, {}, { edges: [{ rel: "billTo", to, strict }] });

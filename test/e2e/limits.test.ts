@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { request } from "node:http";
 import { describe, expect, it } from "vitest";
 import { ADMIN_KEY, record } from "../support/api.js";
-import { serve, start, work } from "../support/onefold.js";
+import { serve, work } from "../support/onefold.js";
 import { neo4jBackend, sqliteBackend } from "../support/services.js";
+import { start } from "../support/start.js";
 
 describe("past a limit", () => {
   it("a request is refused with its cause", async () => {

@@ -2,8 +2,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { record, recordPath } from "../support/api.js";
-import { onefold, ROOT, serve, start } from "../support/onefold.js";
+import { onefold, ROOT, serve } from "../support/onefold.js";
 import { backends, scratchDir } from "../support/services.js";
+import { start } from "../support/start.js";
 
 describe.each(backends)("operating, on $name", (backend) => {
   it("derives facets again under a new configuration, and changes nothing for a bad one", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { ref } from "../support/api.js";
-import { start } from "../support/onefold.js";
 import { backends } from "../support/services.js";
+import { start } from "../support/start.js";
 import { colliding, decide, invoice, keyOf, person } from "./stewardship-support.js";
 
 const verdictOn = (api, { id, version }, verdict, more = {}) =>

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { nameOf, ref } from "../support/api.js";
-import { start } from "../support/onefold.js";
 import { backends } from "../support/services.js";
+import { start } from "../support/start.js";
 import { decide, invoice, keyOf, override, person } from "./stewardship-support.js";
 
 const IDA = { name: "Ida Berg", email: "ida@example.org" };

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { nameOf, record, ref } from "../support/api.js";
-import { ROOT, serve, start } from "../support/onefold.js";
+import { ROOT, serve } from "../support/onefold.js";
 import { backends } from "../support/services.js";
+import { start } from "../support/start.js";
 
 const SOURCES = ["crm", "billing", "support", "shop", "invoices"];
 
@@ -26,9 +27,13 @@ describe.each(backends)("the example story, on $name", (backend) => {
     timeout: 400_000,
   }, async () => {
     const api = await start(backend);
+    // All 120 take minutes on Neo4j, so there they need ALL_ORDERS=1.
+    const stride = backend.name === "neo4j" && !process.env.ALL_ORDERS ? 11 : 1;
     let first;
     // Every order starts from no live facets. Its timestamps are a year past the last order's tombstones.
-    for (const [round, order] of orders(SOURCES).entries()) {
+    for (const [round, order] of orders(SOURCES)
+      .filter((_, at) => at % stride === 0)
+      .entries()) {
       const shifted = (item) => ({
         ...item,
         timestamp: item.timestamp.replace(/^\d+/, (year) => Number(year) + 2 * round),

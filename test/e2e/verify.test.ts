@@ -89,7 +89,11 @@ describe.each(backends)("on $name", (backend) => {
     await api.send("s", [person("1"), person("2")]);
     await withStore(place, async (store) => {
       const { entities, ...facet } = await facetOf(store, "s/2");
-      const poisoned = { ...facet, revision: facet.revision + 1, fields: { email: [null] } };
+      const poisoned = {
+        ...facet,
+        revision: facet.revision + 1,
+        fields: { email: [{ sent: "ida", key: { not: "text" } }] },
+      };
       await store.commit({
         facets: [poisoned],
         ...announce(facet.shard, { kind: "facets", keys: [facetKey(facet)] }),

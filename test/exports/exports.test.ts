@@ -3,8 +3,9 @@ import { join } from "node:path";
 import Papa from "papaparse";
 import { describe, expect, it } from "vitest";
 import { record } from "../support/api.js";
-import { onefold, start } from "../support/onefold.js";
+import { onefold } from "../support/onefold.js";
 import { backends, scratchDir, sqliteBackend } from "../support/services.js";
+import { start } from "../support/start.js";
 import { download, lines, queryParquet } from "./support.js";
 
 const config = {

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { parseConfig } from "../../src/config/parse.js";
 import { record } from "../support/api.js";
-import { start } from "../support/onefold.js";
 import { backends } from "../support/services.js";
+import { start } from "../support/start.js";
 import { download, lines } from "./support.js";
 
 const code = { kind: "code", identifier: true };

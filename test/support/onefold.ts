@@ -71,10 +71,3 @@ export async function serve(place, args = [], cleanUp = onTestFinished) {
 export function work(place, args = []) {
   return launch(["worker", ...args], place.env, /worker is running/);
 }
-
-/** An empty Onefold for one test. */
-export async function start(backend, config = undefined) {
-  const { api } = await serve(await backend.fresh());
-  if (config) await api.configure(config);
-  return api;
-}

@@ -1,0 +1,48 @@
+import { onTestFinished } from "vitest";
+import { buildApp } from "../../src/api/app.js";
+import { backendSettings } from "../../src/backend.js";
+import { DUTIES } from "../../src/duties.js";
+import { createLogger } from "../../src/log.js";
+import { openRuntime } from "../../src/runtime.js";
+import { Keys } from "../../src/services/keys.js";
+import { previewer } from "../../src/services/preview.js";
+import { createCrew } from "../../src/worker/crew.js";
+import { Supervisor } from "../../src/worker/supervisor.js";
+import { ADMIN_KEY, Api } from "./api.js";
+
+/**
+ * An empty Onefold for one test, on a real back end and port. It runs in the test's own process, which
+ * spares each test the seconds of loading it; `serve` starts the real command.
+ */
+export async function start(backend, config = undefined) {
+  const { env, dataDir } = await backend.fresh();
+  const settings = backendSettings(env, dataDir);
+  const log = createLogger("error");
+  const runtime = await openRuntime(settings, log);
+  onTestFinished(runtime.stop);
+  const { store, queue } = runtime;
+  const crew = createCrew(store, (lane) => supervisor.wake(lane));
+  const supervisor = new Supervisor({
+    store,
+    queue,
+    crew,
+    log,
+    alone: settings.kind === "sqlite",
+    duties: DUTIES,
+  });
+  runtime.onStop(() => supervisor.stop());
+  const services = {
+    store,
+    queue,
+    keys: new Keys(runtime, ADMIN_KEY),
+    preview: previewer(runtime, settings),
+  };
+  const [app] = await Promise.all([buildApp(services, log), supervisor.start()]);
+  runtime.onStop(() => {
+    app.server.closeAllConnections();
+    return app.close();
+  });
+  const api = new Api(await app.listen({ host: "127.0.0.1" }));
+  if (config) await api.configure(config);
+  return api;
+}
