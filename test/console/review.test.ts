@@ -102,10 +102,8 @@ describe("the review screen", () => {
     const { id, key } = await keyOf(api, "Ana");
     const page = await visit(api.as(key), "/reviews");
     const review = await shown(page);
-    await page.route(
-      "**/bulk*",
-      (route) => api.call("DELETE", `/v1/keys/${id}`).then(() => route.continue()),
-      { times: 1 },
+    await page.route("**/bulk*", (route) =>
+      api.call("DELETE", `/v1/keys/${id}`).then(() => route.continue()),
     );
     await page.keyboard.press("m");
     await sees(page, "It may have been revoked");

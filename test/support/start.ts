@@ -42,7 +42,7 @@ export async function start(backend, config = undefined) {
     app.server.closeAllConnections();
     return app.close();
   });
-  const api = new Api(await app.listen({ host: "127.0.0.1" }));
+  const api = new Api(await app.listen({ host: "127.0.0.1", port: 0 }));
   if (config) await api.configure(config);
   return api;
 }
