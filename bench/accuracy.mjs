@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 /**
  * Accuracy on labelled sets, beside Splink: accuracy.mjs [FOLDER] [--only NAME,...] [--no-splink]
- * FOLDER (or ONEFOLD_BENCH_DATA, or ../shared) holds datasets/ and bench/. docs/accuracy.md has the method.
+ * FOLDER (or BENCH_DATA, or ../shared) holds datasets/ and bench/. docs/accuracy.md has the method.
  */
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
@@ -16,7 +16,7 @@ const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: "string" }, "no-splink": { type: "boolean" } },
 });
-const folder = positionals[0] ?? process.env.ONEFOLD_BENCH_DATA ?? "../shared";
+const folder = positionals[0] ?? process.env.BENCH_DATA ?? "../shared";
 const datasets = join(folder, "datasets");
 if (!existsSync(datasets)) {
   console.error(

@@ -29,8 +29,8 @@ async function openReviews(context: Context, stored: Document<StoredReview>[]): 
     )
   ).values();
   return stored.flatMap(({ key, body: { sides, shard, reason, probability, field } }) => {
-    const entities = [...new Set(sides.flatMap(() => found.next().value ?? []))];
-    if (entities.length < sides.length) return [];
+    const entities = sides.flatMap(() => found.next().value ?? []);
+    if (new Set(entities.map(({ id }) => id)).size < sides.length) return [];
     const state = JSON.stringify([probability, entities.map(({ id, version }) => [id, version])]);
     const version = Number.parseInt(digest(state).slice(0, 7), 16);
     const view = {
