@@ -15,17 +15,11 @@ export const splink = onceEach((name) =>
   measure(["python3", join(SHARED, "bench/splink_peer.py"), dataset(name), join(scratch(), "out.csv")]),
 );
 
-export const resolve = onceEach((name) =>
-  measure([
-    ...ONEFOLD,
-    "resolve",
-    join(dataset(name), "records.csv"),
-    "--config",
-    join(dataset(name), "config.json"),
-    "--members",
-    join(scratch(), "out.csv"),
-  ]),
-);
+export const resolve = onceEach(async (name) => {
+  const [folder, members] = [dataset(name), join(scratch(), "members.csv")];
+  const options = ["--config", join(folder, "config.json"), "--members", members];
+  return { ...(await measure([...ONEFOLD, "resolve", join(folder, "records.csv"), ...options])), members };
+});
 
 /** @param {string[]} sizes */
 export async function batch(sizes) {
