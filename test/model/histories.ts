@@ -50,7 +50,7 @@ export const CONFIGS = [
 
 const pick = (...values) => fc.constantFrom(...values);
 const source = pick("a", "b", "c");
-const externalId = pick("p1", "p2", "p3", "p4", "a1", "a2", "o1");
+const externalId = pick("p1", "p2", "p3", "p4", "a1", "a1", "a2", "o1");
 const TYPES = { p: "Person", a: "Account", o: "Order" };
 const email = pick("pat@holm.org", "ida@berg.org", "home@holm.org");
 const taxId = pick("TX-481516", "QZ-902734");
@@ -63,7 +63,7 @@ const properties = fc.record(
     phone: pick("503 555 0119", "212 555 0142", "000-000-0000"),
     taxId,
     tag: pick("x", "y"),
-    company: pick("Northwind", "Larkspur Labs"),
+    company: pick("Northwind", "Larkspur Labs", ""),
   },
   { requiredKeys: [], noNullPrototype: true },
 );
