@@ -8,5 +8,5 @@ const row = new Database(process.argv[2], { readonly: true })
 const app = fastify().get("/v1/entities/:id", ({ params }, reply) =>
   reply.type("application/json").send(row.get(Number(params.id.slice(1)))),
 );
-console.log(`listening on ${await app.listen({ host: "127.0.0.1" })} `);
+console.log(`listening on ${await app.listen({ host: "127.0.0.1", port: 0 })} `);
 process.on("SIGTERM", () => process.exit());
