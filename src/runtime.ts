@@ -12,11 +12,13 @@ import type { Crew } from "./worker/crew.js";
 import { engineThreadLimits } from "./worker/heap.js";
 import { Supervisor, type SupervisorOptions } from "./worker/supervisor.js";
 
+type WorkerOptions = Partial<Pick<SupervisorOptions, "entityTypes" | "duties">>;
+
 export interface Runtime extends Context {
   /** Settles if the resolver's thread dies. The process should then end, and be started again. */
-  startWorker(
-    options?: Partial<Pick<SupervisorOptions, "entityTypes" | "duties">>,
-  ): Promise<{ died: Promise<Problem | undefined> }>;
+  startWorker(options?: WorkerOptions): Promise<{ died: Promise<Problem | undefined> }>;
+  /** A supervisor, not yet started, that stops with the runtime. `startWorker` gives it a crew on a thread. */
+  supervise(crew: Crew, options?: WorkerOptions): Supervisor;
   /** Runs before whatever was started earlier is stopped. */
   onStop(stop: () => unknown): void;
   stop(): Promise<void>;
@@ -42,30 +44,24 @@ export async function openRuntime(
     if (upgraded)
       log.warn("this release matches differently from the last, so everything is being resolved again");
 
+    const supervise: Runtime["supervise"] = (crew, options) => {
+      const alone = settings.kind === "sqlite";
+      const supervisor = new Supervisor({ store, queue, crew, log, alone, duties: DUTIES, ...options });
+      stops.push(() => supervisor.stop());
+      return supervisor;
+    };
     const startWorker: Runtime["startWorker"] = async (options) => {
       const thread = startThread<Crew>("src/worker/thread.js", {
         workerData: settings,
         functions: { wake: (lane: string) => supervisor.wake(lane) },
         resourceLimits: engineThreadLimits(),
       });
-      const supervisor: Supervisor = new Supervisor({
-        store,
-        queue,
-        crew: thread.calls,
-        log,
-        alone: settings.kind === "sqlite",
-        duties: DUTIES,
-        ...options,
-      });
-      stops.push(
-        thread.stop,
-        () => thread.calls.close().catch(() => {}),
-        () => supervisor.stop(),
-      );
+      stops.push(thread.stop, () => thread.calls.close().catch(() => {}));
+      const supervisor: Supervisor = supervise(thread.calls, options);
       await supervisor.start();
       return { died: thread.ended };
     };
-    return { store, queue, startWorker, onStop: (step) => void stops.push(step), stop };
+    return { store, queue, startWorker, supervise, onStop: (step) => void stops.push(step), stop };
   } catch (error) {
     await stop();
     throw error;

@@ -1,13 +1,11 @@
 import { onTestFinished } from "vitest";
 import { buildApp } from "../../src/api/app.js";
 import { backendSettings } from "../../src/backend.js";
-import { DUTIES } from "../../src/duties.js";
 import { createLogger } from "../../src/log.js";
 import { openRuntime } from "../../src/runtime.js";
 import { Keys } from "../../src/services/keys.js";
 import { previewer } from "../../src/services/preview.js";
 import { createCrew } from "../../src/worker/crew.js";
-import { Supervisor } from "../../src/worker/supervisor.js";
 import { ADMIN_KEY, Api } from "./api.js";
 
 /**
@@ -21,16 +19,7 @@ export async function start(backend, config = undefined) {
   const runtime = await openRuntime(settings, log);
   onTestFinished(runtime.stop);
   const { store, queue } = runtime;
-  const crew = createCrew(store, (lane) => supervisor.wake(lane));
-  const supervisor = new Supervisor({
-    store,
-    queue,
-    crew,
-    log,
-    alone: settings.kind === "sqlite",
-    duties: DUTIES,
-  });
-  runtime.onStop(() => supervisor.stop());
+  const supervisor = runtime.supervise(createCrew(store, (lane) => supervisor.wake(lane)));
   const services = {
     store,
     queue,
