@@ -10,6 +10,22 @@ export interface PastVersion extends FacetRef, RecordVersion {
   revision: number;
 }
 
+/** A whole facet may be given as a version, and what was staged from it is left out. */
+const KEPT = [
+  "source",
+  "externalId",
+  "raw",
+  "type",
+  "deleted",
+  "timestampMs",
+  "orderMs",
+  "sequence",
+  "hash",
+  "receivedMs",
+  "loadId",
+  "revision",
+] as const;
+
 export const versions = new Collection<PastVersion>("versions", (version) => ({
   sort: [version.orderMs, version.sequence, version.revision].map(descending).join(""),
   terms: [facetTerm(facetKey(version))],
@@ -17,34 +33,9 @@ export const versions = new Collection<PastVersion>("versions", (version) => ({
 
 /** A dated version has one key however often it is sent. An undated one may recur, and each time counts. */
 export function versionDocument(version: PastVersion): Document<PastVersion> {
-  const {
-    source,
-    externalId,
-    raw,
-    type,
-    deleted,
-    timestampMs,
-    orderMs,
-    sequence,
-    hash,
-    receivedMs,
-    loadId,
-    revision,
-  } = version;
+  const { source, externalId, timestampMs, orderMs, sequence, hash, revision } = version;
   const occasion = timestampMs === null || timestampMs !== orderMs ? revision : 0;
   const key = digest(JSON.stringify([source, externalId, timestampMs, sequence, hash, occasion]));
-  return versions.document(key, {
-    source,
-    externalId,
-    raw,
-    type,
-    deleted,
-    timestampMs,
-    orderMs,
-    sequence,
-    hash,
-    receivedMs,
-    loadId,
-    revision,
-  });
+  const kept = Object.fromEntries(KEPT.map((name) => [name, version[name]]));
+  return versions.document(key, kept as Pick<PastVersion, (typeof KEPT)[number]>);
 }
