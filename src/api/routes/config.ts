@@ -1,17 +1,10 @@
 import { z } from "zod";
 import { getConfig, listConfigs, setConfig } from "../../services/config.js";
 import { configView, previewView } from "../../views/admin.js";
-import { anyObject, pageOf, pagingQuery } from "../../views/common.js";
-import {
-  type App,
-  type Services,
-  statusAfterWait,
-  versionParams,
-  waitQuery,
-  whileConnected,
-} from "../route.js";
+import { anyObject } from "../../views/common.js";
+import { type App, type Services, statusAfterWait, waitQuery, whileConnected } from "../route.js";
+import { versionRoutes } from "./versions.js";
 
-const read = { access: "read" } as const;
 const tags = ["Configuration"];
 const bodies = { "application/yaml": z.string(), "application/json": anyObject };
 
@@ -51,40 +44,17 @@ export function configRoutes(app: App, services: Services): void {
     ({ body }, reply) => services.preview({ configText: String(body ?? "") }, whileConnected(reply)),
   );
 
-  app.get(
-    "/v1/config",
-    {
-      config: read,
-      schema: { tags, summary: "Read the configuration in force", response: { 200: configView } },
+  versionRoutes(app, services, {
+    path: "/v1/config",
+    tags,
+    summaries: {
+      active: "Read the configuration in force",
+      list: "List configurations, newest first",
+      one: "Read one configuration",
     },
-    () => getConfig(services),
-  );
-
-  app.get(
-    "/v1/config/versions",
-    {
-      config: read,
-      schema: {
-        tags,
-        summary: "List configurations, newest first",
-        querystring: pagingQuery,
-        response: { 200: pageOf(configView) },
-      },
-    },
-    ({ query }) => listConfigs(services, query),
-  );
-
-  app.get(
-    "/v1/config/versions/:version",
-    {
-      config: read,
-      schema: {
-        tags,
-        summary: "Read one configuration",
-        params: versionParams,
-        response: { 200: configView },
-      },
-    },
-    ({ params }) => getConfig(services, params.version),
-  );
+    view: configView,
+    listView: configView,
+    get: getConfig,
+    list: listConfigs,
+  });
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { activateModel, getModel, listModels, trainModel } from "../../services/models.js";
 import { modelView, previewView, trainingListView } from "../../views/admin.js";
-import { flag, pageOf, pagingQuery } from "../../views/common.js";
+import { flag } from "../../views/common.js";
 import {
   type App,
   acceptedOrDone,
@@ -11,8 +11,8 @@ import {
   waitQuery,
   whileConnected,
 } from "../route.js";
+import { versionRoutes } from "./versions.js";
 
-const read = { access: "read" } as const;
 const tags = ["Model"];
 
 export function modelRoutes(app: App, services: Services): void {
@@ -37,34 +37,19 @@ export function modelRoutes(app: App, services: Services): void {
     },
   );
 
-  app.get(
-    "/v1/model",
-    { config: read, schema: { tags, summary: "Read the active model", response: { 200: modelView } } },
-    () => getModel(services),
-  );
-
-  app.get(
-    "/v1/model/versions",
-    {
-      config: read,
-      schema: {
-        tags,
-        summary: "List trainings, newest first",
-        querystring: pagingQuery,
-        response: { 200: pageOf(trainingListView) },
-      },
+  versionRoutes(app, services, {
+    path: "/v1/model",
+    tags,
+    summaries: {
+      active: "Read the active model",
+      list: "List trainings, newest first",
+      one: "Read one model",
     },
-    ({ query }) => listModels(services, query),
-  );
-
-  app.get(
-    "/v1/model/versions/:version",
-    {
-      config: read,
-      schema: { tags, summary: "Read one model", params: versionParams, response: { 200: modelView } },
-    },
-    ({ params }) => getModel(services, params.version),
-  );
+    view: modelView,
+    listView: trainingListView,
+    get: getModel,
+    list: listModels,
+  });
 
   app.post(
     "/v1/model/versions/:version/preview",
