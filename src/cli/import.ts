@@ -1,13 +1,12 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import progress from "cli-progress";
 import { Command } from "commander";
 import { Problem } from "../../core/errors.js";
 import { ApiError, dataOf, type OnefoldClient, type Schemas } from "../client/index.js";
 import { formatOfFile, MEDIA_TYPES } from "../formats/format.js";
 import { type ConnectionOptions, connected, withConnection } from "./connection.js";
+import { awaitResolving, progressBar } from "./progress.js";
 import { describeCounts, describeFailures, plain } from "./source-text.js";
 
 interface ImportOptions extends ConnectionOptions {
@@ -24,16 +23,6 @@ interface ImportOptions extends ConnectionOptions {
 }
 
 const REJECTIONS_SHOWN = 20;
-const POLL_MS = 200;
-
-function progressBar(label: string, total: number): progress.SingleBar {
-  const bar = new progress.SingleBar(
-    { format: "{label} {bar} {percentage}%", clearOnComplete: true },
-    progress.Presets.shades_classic,
-  );
-  bar.start(total, 0, { label });
-  return bar;
-}
 
 async function send(
   client: OnefoldClient,
@@ -92,29 +81,6 @@ function print(file: string, source: string, report: Schemas["LoadReport"]): voi
       `  No entity type takes ${report.unmapped.join(", ")}: each such record is an entity by itself.`,
     );
   if (rejected > 0 || quarantined > 0 || state === "held") process.exitCode = 1;
-}
-
-/** Other senders may keep the backlog above 0, so this stops once it no longer falls or holds. */
-export async function awaitResolving(client: OnefoldClient): Promise<void> {
-  let status = await dataOf(client.GET("/v1/status"));
-  const { backlog, facets } = status;
-  const bar = progressBar("resolving", backlog);
-  try {
-    while (status.backlog > 0 && status.facets === facets) {
-      await setTimeout(POLL_MS);
-      status = await dataOf(client.GET("/v1/status"));
-      bar.update(Math.max(0, backlog - status.backlog));
-    }
-  } finally {
-    bar.stop();
-  }
-  console.log(
-    `Onefold holds ${status.facets} facets in ${status.entities} entities, with ${status.reviews} reviews${status.backlog > 0 ? ", and is still resolving" : ""}.`,
-  );
-  if (status.model.outgrown.length > 0)
-    console.log(
-      `The data has outgrown the model for ${status.model.outgrown.join(", ")}. Train a new one: POST /v1/model/train`,
-    );
 }
 
 async function importFiles(files: string[], options: ImportOptions): Promise<void> {

@@ -3,7 +3,7 @@ import { Command } from "commander";
 import { Problem } from "../../core/errors.js";
 import { dataOf, type OnefoldClient, type Schemas } from "../client/index.js";
 import { type ConnectionOptions, connected, withConnection } from "./connection.js";
-import { awaitResolving } from "./import.js";
+import { awaitResolving } from "./progress.js";
 
 type Run = Schemas["PullRun"];
 type Pull = Schemas["Pull"];

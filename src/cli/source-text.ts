@@ -103,7 +103,7 @@ function describeStaged(
     ...matches.map(({ entityId, probability, evidence }) => {
       const reasons = evidence
         .filter(({ field }) => field !== "prior")
-        .map(({ field, level }) => `${field} ${level}`);
+        .map(({ field, level }) => (field === "related" ? level : `${field} ${level}`));
       return `matches ${entityId} at ${percent(probability)}: ${reasons.join(", ")}`;
     }),
   ];

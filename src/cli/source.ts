@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { Problem } from "../../core/errors.js";
 import { allItems, dataOf, type OnefoldClient } from "../client/index.js";
 import { type ConnectionOptions, connected, withConnection } from "./connection.js";
+import { writeNewFile } from "./new-file.js";
 import {
   columns,
   describeCounts,
@@ -82,14 +83,8 @@ subcommand(
         params: { path: { source }, query: { type, entity } },
       }),
     );
-    if (out)
-      await writeFile(out, suggestion.config, { flag: force ? "w" : "wx" }).catch(
-        (error: NodeJS.ErrnoException) => {
-          throw error.code === "EEXIST"
-            ? new Problem("invalid_request", `${out} exists already. Name another file, or add --force.`)
-            : error;
-        },
-      );
+    if (out && force) await writeFile(out, suggestion.config);
+    else if (out) await writeNewFile(out, suggestion.config, "add --force");
     const notes = [...suggestion.notes, ...(out ? [`Wrote the whole configuration to ${out}.`] : [])];
     return [suggestion, [...suggestion.mapping.trimEnd().split("\n"), ...notes.map((note) => `# ${note}`)]];
   },
@@ -114,6 +109,14 @@ subcommand(
   .option("--config <file>", "the configuration to try (default: the one in force)")
   .option("--type <type>", "only this type of record")
   .option("--limit <count>", "records of each type (default: 10)", Number);
+
+withConnection(sourceCommand.command("config"))
+  .description("print the configuration in force as it was written, to edit and apply")
+  .action((options: ConnectionOptions) =>
+    connected(options, async (client) => {
+      process.stdout.write((await dataOf(client.GET("/v1/config"))).text);
+    }),
+  );
 
 subcommand(
   "apply <file>",

@@ -107,7 +107,9 @@ class Draft {
         `No entity fits ${type}, so each record stays an entity by itself. Name an entity to match them.`,
       );
     else if (unused.length > 0)
-      this.notes.push(`${type}: ${listed(unused)} feed no field, and stay among the source's properties.`);
+      this.notes.push(
+        `${type}: kept only among the source's properties, since no field fits: ${listed(unused)}.`,
+      );
     if (timestamp || deleted)
       this.notes.push(
         `${type}: the timestamp and the delete flag are read as records arrive, so they apply from the next load.`,
