@@ -1,63 +1,34 @@
-/** Runs the manual's commands as a reader would, and holds its tables and examples to the code. */
-import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+/** Holds the manual's configurations, tables and links to the code. */
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
 import { describe, expect, it } from "vitest";
+import { parse } from "yaml";
 import { ERRORS } from "../../core/errors.js";
 import { parseConfig } from "../../src/config/parse.js";
-import { ADMIN_KEY } from "../support/api.js";
-import { ROOT, serve } from "../support/onefold.js";
-import { scratchDir, sqliteBackend } from "../support/services.js";
+import { ROOT } from "../support/onefold.js";
+import { blocksOf, PAGES, read } from "./pages.js";
 
-const PAGES = [
-  "README.md",
-  ...readdirSync(join(ROOT, "docs"))
-    .filter((name) => name.endsWith(".md"))
-    .map((name) => `docs/${name}`),
-];
+const BUILT_IN = "config/built-in.yaml";
+const BUILDINGS = "examples/buildings/onefold.yaml";
 
-const read = (page) => readFileSync(join(ROOT, page), "utf8");
-const blocksOf = (page) =>
-  [...read(page).matchAll(/^```(\w+)\n(.*?)^```/gms)].map(([, language, text]) => ({ language, text }));
+/** For a page whose parts of a configuration belong elsewhere than at the top of the built-in one. */
+const WHOLE_OF = {
+  "docs/sources.md": (part) => ({ ...parse(read(BUILDINGS)), ...part }),
+  "docs/exports.md": (part) => ({ ...parse(read(BUILDINGS)), ...part }),
+  "docs/tutorial.md": (sources) => ({ ...parse(read(BUILT_IN)), sources }),
+};
 
-const PRELUDE = `
-curl() { command curl --fail-with-body "$@" && echo; }
-npx() { node "${ROOT}dist/src/cli/main.js" "\${@:2}"; }
-${/^api\(\).*/m.exec(read("README.md"))[0]}
-`;
+const CONFIGS = PAGES.flatMap((page) =>
+  blocksOf(page).flatMap(({ language, text }) => (language === "yaml" ? [{ page, text }] : [])),
+);
 
 describe("the manual", () => {
-  it.each([
-    ["README.md", []],
-    ["docs/reading.md", ["--demo"]],
-    ["docs/operations.md", ["--demo"]],
-  ])("runs as %s shows it", async (page, args) => {
-    const cwd = scratchDir();
-    const { env } = await sqliteBackend.fresh();
-    const { api } = await serve({ env, dataDir: join(cwd, "data") }, args);
-    const options = {
-      cwd,
-      env: { ...process.env, ...env, ONEFOLD_ADMIN_KEY: ADMIN_KEY, ONEFOLD_URL: api.url },
-    };
-    const blocks = blocksOf(page).filter(({ text }) => !text.startsWith("npm "));
-    let output;
-    for (const { language, text } of blocks) {
-      const script = (PRELUDE + text).replaceAll("http://127.0.0.1:7400", api.url);
-      if (language === "sh") output = (await promisify(execFile)("bash", ["-ec", script], options)).stdout;
-      // A JSON block shows part of what the last command before it prints.
-      if (language === "json")
-        expect(JSON.parse(output.trim().split("\n").at(-1))).toMatchObject(JSON.parse(text));
-    }
-    expect(output).toBeDefined();
-  });
-
-  it("shows only whole configurations that are valid", () => {
-    const configs = PAGES.flatMap(blocksOf).filter(
-      ({ language, text }) => language === "yaml" && /^entities:/m.test(text),
-    );
-    expect(configs.length).toBeGreaterThan(0);
-    for (const { text } of configs) parseConfig(text);
+  it.each(CONFIGS)("shows a valid configuration, or part of one, in $page", ({ page, text }) => {
+    const wholeOf = WHOLE_OF[page] ?? ((part) => ({ ...parse(read(BUILT_IN)), ...part }));
+    const shown = parse(text);
+    expect(() => parseConfig(JSON.stringify(shown.entities ? shown : wholeOf(shown)))).not.toThrow();
+    const file = /^# (examples\/\S+)/.exec(text)?.[1];
+    if (file) expect(shown).toEqual(parse(read(file)));
   });
 
   it("lists every error code with its status", () => {

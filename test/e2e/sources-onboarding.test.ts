@@ -101,7 +101,7 @@ describe.each(backends)("onboarding, on $name", (backend) => {
   it("loads buildings, then units, then photos, checking each layer", async () => {
     const { api } = await serve(await backend.fresh());
     const runs = await follow(api, commandsOf("Buildings"));
-    expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0, 1, 0]);
+    expect(runs.map(({ code }) => code)).toEqual([0, 0, 0, 0, 0, 1, 0]);
     expect(runs.at(-1).stdout).toMatch(/B-300\|1 +orphans/);
     expect(await api.get("/v1/status")).toMatchObject({
       types: { Building: { entities: 2 }, Unit: { entities: 4 }, Photo: { entities: 3 } },

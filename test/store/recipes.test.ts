@@ -7,10 +7,10 @@ import { edge, facet, freshStore, key, put } from "./support.js";
 test("the recipes in docs/graph.md give what they say", async () => {
   const { store } = await freshStore(neo4jBackend);
   onTestFinished(() => cypher("DROP INDEX entity_email IF EXISTS"));
-  const [left, right] = [key("c-1"), key("b-1", "billing")];
+  const [left, right] = [key("c-101"), key("b-1", "billing")];
   const billTo = (from, more) => edge(from, { from, rel: "billTo", ...more });
   await store.commit({
-    facets: [facet("c-1"), facet("b-1", { source: "billing" }), facet("c-2")],
+    facets: [facet("c-101"), facet("b-1", { source: "billing" }), facet("c-2")],
     entities: [
       put("e1", {
         fields: { name: "Ida Holm" },
@@ -41,7 +41,7 @@ test("the recipes in docs/graph.md give what they say", async () => {
       { sources: ["billing", "crm"], people: 1n },
     ],
     [{ id: "e1", golden: "Ida Holm", billing: "I. Holm" }],
-    [{ id: "e1", a: "c-1", b: "b-1", bits: 6.5 }],
+    [{ id: "e1", a: "c-101", b: "b-1", bits: 6.5 }],
     [{ name: "Ida Holm", id: "e1", total: 330.5 }],
     [{ rel: "billTo", status: "pending", edges: 1n }],
     [],

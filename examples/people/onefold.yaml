@@ -1,0 +1,4 @@
+region: US
+entities:
+  Person:
+    fields: { name: personName, dob: date, email: email, phone: phone, address: address, zip: postcode }
