@@ -9,6 +9,8 @@ export interface Review {
   id: string;
   reason: ReviewReason;
   probability: number;
+  /** The pairs of facets that its answer is expected to put right, which ranks it. */
+  stake: number;
   /** Each cluster by its least facet key, in key order. */
   sides: { anchor: FacetKey; facets: number }[];
   /** For a collision, the identifier that the sides share. */

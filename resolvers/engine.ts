@@ -57,7 +57,7 @@ export class Engine implements Resolver {
 
   put(key: FacetKey, fields: FieldValues): void {
     const { facets, profiles, rulings } = this.parts;
-    facets.stage(key, profiles.acquire(key, fields, rulings.needsOwnProfile(key)));
+    facets.stage(key, profiles.acquire(key, fields, rulings.standingOf(key)));
   }
 
   /** Whether it will hold the facet after the next `resolve`. */
@@ -74,7 +74,7 @@ export class Engine implements Resolver {
     this.stagedIgnores = all.filter((ruling) => ruling.verdict === "ignore");
     for (const key of rulings.stage(all.filter((ruling) => ruling.verdict !== "ignore"))) {
       const profile = facets.stagedProfileOf(key);
-      if (profile !== 0) facets.stage(key, profiles.acquireLike(profile, key, rulings.needsOwnProfile(key)));
+      if (profile !== 0) facets.stage(key, profiles.acquireLike(profile, rulings.standingOf(key)));
     }
   }
 

@@ -33,10 +33,8 @@ export function assemble(config: MatchingConfig, model: Model | undefined, limit
   const profiles = new Profiles(layout);
   const facets = new Facets(profiles);
   const rulings = new Rulings(facets, config.duplicateFreeSources);
-  const marksOf = (profile: number): Marks | undefined => {
-    const owner = profiles.ownerOf(profile);
-    return owner === undefined ? undefined : rulings.marksOf(owner);
-  };
+  const marksOf = (profile: number): Marks | undefined =>
+    profiles.hasStanding(profile) ? rulings.marksOf(facets.anyKeyOf(profile)) : undefined;
   const sides = new Sides(profiles, marksOf, limits.maxValuesPerColumn);
   const scorer = new Scorer(profiles, parametersOf(layout, model), limits.maxValuesPerColumn);
   const match = config.thresholds?.match ?? DEFAULT_THRESHOLDS.match;

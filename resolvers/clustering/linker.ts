@@ -51,12 +51,15 @@ export class Linker {
    * drops or makes. Returns the profiles that have just become loose.
    */
   relink(dirty: IdSet, shaken: IdSet): number[] {
-    const { facets, graph, judge } = this.parts;
+    const { facets, graph, judge, rulings } = this.parts;
     const loosened: number[] = [];
     for (const profile of dirty.ids) {
       shaken.add(profile);
       graph.disconnect(profile, shaken);
-      const isLoose = facets.countOf(profile) > 1 && this.selfScore(profile) <= judge.threshold;
+      const isLoose =
+        facets.countOf(profile) > 1 &&
+        this.selfScore(profile) <= judge.threshold &&
+        !rulings.groupOf(facets.anyKeyOf(profile));
       if (isLoose && !this.isLoose(profile)) loosened.push(profile);
       this.loose[profile] = Number(isLoose);
     }

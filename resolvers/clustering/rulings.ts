@@ -1,23 +1,48 @@
 /**
- * What stewards and duplicate-free sources say about single facets. Each such facet has a profile to
- * itself, so that a ruling reaches no other.
+ * What stewards and duplicate-free sources say about single facets. Facets share a profile only if
+ * the same is said of them, so a ruling reaches no other facet, and leaves copies of one record as one.
  */
+
 import type { Constraint } from "../../core/decision.js";
+import { digest } from "../../core/digest.js";
 import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import type { IdSet } from "../memory/arrays.js";
 import type { Facets } from "../profiles/facets.js";
-import { LEFT, RIGHT, SOURCE_MARK } from "../scoring/judge.js";
+import { DECISION_END, LEFT, RIGHT, SOURCE_MARK } from "../scoring/judge.js";
 import type { Marks } from "../scoring/side.js";
 import type { Partition } from "./partition.js";
 
 const keysOf = ({ left, right }: Constraint): FacetKey[] => [...left, ...right];
 const spelled = (marks: Marks | undefined): string => [...(marks ?? [])].map(String).sort().join();
 
+const digests = new WeakMap<FacetKey[], string>();
+
+/** Of the content alone, so that a decision's id orders nothing. */
+function digestOf(side: FacetKey[]): string {
+  if (!digests.has(side)) digests.set(side, digest(side.toSorted().join("\n")));
+  return digests.get(side) as string;
+}
+
+/** For each facet that is named, all that is said of it. */
+function standingsOf(constraints: Constraint[]): Map<FacetKey, string> {
+  const said = new Map<FacetKey, string[]>();
+  for (const { verdict, left, right } of constraints) {
+    for (const [own, other] of [
+      [left, right],
+      [right, left],
+    ]) {
+      const saying = `${verdict} ${digestOf(own)} ${digestOf(other)}`;
+      for (const key of own) said.set(key, [...(said.get(key) ?? []), saying]);
+    }
+  }
+  return new Map([...said].map(([key, sayings]) => [key, sayings.sort().join()]));
+}
+
 export class Rulings {
   /** As of the last `apply`. */
   constraints: Constraint[] = [];
   private staged: Constraint[] = this.constraints;
-  private named = new Set<FacetKey>();
+  private named = new Map<FacetKey, string>();
   private marks = new Map<FacetKey, Marks>();
   /** Each matched facet's group, in key order. */
   private groups = new Map<FacetKey, FacetKey[]>();
@@ -30,17 +55,18 @@ export class Rulings {
     this.sourcePrefixes = duplicateFreeSources.map((source) => facetKey({ source, externalId: "" }));
   }
 
-  needsOwnProfile(key: FacetKey): boolean {
-    for (const prefix of this.sourcePrefixes) if (key.startsWith(prefix)) return true;
-    return this.named.size > 0 && this.named.has(key);
+  /** Equal for facets that may share a profile, and undefined where nothing is said of one. */
+  standingOf(key: FacetKey): string | undefined {
+    for (const prefix of this.sourcePrefixes) if (key.startsWith(prefix)) return key;
+    return this.named.size > 0 ? this.named.get(key) : undefined;
   }
 
-  /** Returns the facets that are newly named, or no longer. */
+  /** Returns the facets whose standing changed. */
   stage(constraints: Constraint[]): FacetKey[] {
     const before = this.named;
     this.staged = constraints;
-    this.named = new Set(constraints.flatMap(keysOf));
-    return [...before, ...this.named].filter((key) => before.has(key) !== this.named.has(key));
+    this.named = standingsOf(constraints);
+    return [...before.keys(), ...this.named.keys()].filter((key) => before.get(key) !== this.named.get(key));
   }
 
   marksOf(key: FacetKey): Marks | undefined {
@@ -81,21 +107,23 @@ export class Rulings {
       partition.isolate(profile);
       shaken.add(profile);
     }
-    for (const [first, ...others] of formed) {
-      for (const key of others) partition.attach(facets.profileOf(key), facets.profileOf(first));
+    for (const group of formed) {
+      const [first, ...others] = new Set(group.map((key) => facets.profileOf(key)));
+      for (const profile of others) partition.attach(profile, first);
     }
   }
 
   private currentMarks(): Map<FacetKey, Marks> {
     const all = new Map<FacetKey, Marks>();
-    const mark = (key: FacetKey, id: string, side: number): void => {
+    const mark = (key: FacetKey, name: string, side: number): void => {
       const marks: Marks = all.get(key) ?? new Map();
-      all.set(key, marks.set(id, (marks.get(id) ?? 0) | side));
+      all.set(key, marks.set(name, (marks.get(name) ?? 0) | side));
     };
     for (const { id, verdict, left, right } of this.constraints) {
       if (verdict !== "distinct") continue;
-      for (const key of left) mark(key, id, LEFT);
-      for (const key of right) mark(key, id, RIGHT);
+      const name = id + DECISION_END + digestOf(left);
+      for (const key of left) mark(key, name, LEFT);
+      for (const key of right) mark(key, name, RIGHT);
     }
     return all;
   }

@@ -70,7 +70,7 @@ export class Reader {
   match(fields: FieldValues, limit: number): Candidate[] {
     const { profiles, blocks, sides, judge, facets, scorer } = this.parts;
     const { final } = this.clusters;
-    const probe = profiles.acquire(NOBODY, fields, false);
+    const probe = profiles.acquire(NOBODY, fields);
     try {
       blocks.probe(probe, this.found);
       const bonds = new Map<number, number>();

@@ -34,7 +34,7 @@ function scopeOf(column: Column, fields: FieldValues): string {
 
 export class Profiles {
   readonly columns: Column[];
-  /** By column. One more, at the end, holds the key of a facet that may not share its profile. */
+  /** By column. One more, at the end, holds what rulings say of its facets. */
   readonly values: Values[];
   readonly width: number;
   /** Rows of `width` value ids, with 0 for none. */
@@ -58,8 +58,8 @@ export class Profiles {
     return this.ids.end;
   }
 
-  /** The profile of these values, which lasts until it is released. `alone` makes it the facet's own. */
-  acquire(key: FacetKey, fields: FieldValues, alone: boolean): number {
+  /** The profile of these values, which lasts until it is released. Each `standing` has its own. */
+  acquire(key: FacetKey, fields: FieldValues, standing?: string): number {
     const { columns, row } = this;
     const named = this.layout.nameFields.length > 0 ? this.readName(fields) : 0;
     for (let at = named; at < columns.length; at++) {
@@ -74,16 +74,16 @@ export class Profiles {
       }
       row[at] = this.cellId(at, cell);
     }
-    return this.internRow(key, alone);
+    return this.internRow(standing);
   }
 
-  /** The same values as `profile`, shared or not. */
-  acquireLike(profile: number, key: FacetKey, alone: boolean): number {
+  /** The same values as `profile`, under another standing. */
+  acquireLike(profile: number, standing: string | undefined): number {
     for (let at = 0; at < this.columns.length; at++) {
       this.row[at] = this.cell(profile, at);
       if (this.row[at] !== 0) this.values[at].retain(this.row[at]);
     }
-    return this.internRow(key, alone);
+    return this.internRow(standing);
   }
 
   release(profile: number): void {
@@ -105,10 +105,8 @@ export class Profiles {
     return this.values[column].partsOf(this.cell(profile, column));
   }
 
-  /** The facet that has this profile to itself, if one does. */
-  ownerOf(profile: number): FacetKey | undefined {
-    const owner = this.cell(profile, this.width - 1);
-    return owner === 0 ? undefined : this.values[this.width - 1].texts[owner];
+  hasStanding(profile: number): boolean {
+    return this.cell(profile, this.width - 1) !== 0;
   }
 
   /** Alphabetical, names first, so that like profiles are neighbours. */
@@ -152,9 +150,9 @@ export class Profiles {
     return this.values[column].acquire(list.length === 1 ? list[0] : list);
   }
 
-  private internRow(key: FacetKey, alone: boolean): number {
+  private internRow(standing: string | undefined): number {
     const { row, width, table } = this;
-    row[width - 1] = alone ? this.values[width - 1].acquire(key) : 0;
+    row[width - 1] = standing === undefined ? 0 : this.values[width - 1].acquire(standing);
     let hash = 0;
     for (let at = 0; at < width; at++) hash = mix(hash, row[at] === 0 ? at : this.values[at].hashes[row[at]]);
     let slot = table.seek(hash);

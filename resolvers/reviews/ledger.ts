@@ -1,14 +1,23 @@
 /** The open reviews, each kept while anything nominates it, and how they changed since last asked. */
+
 import { digest } from "../../core/digest.js";
 import { compareText } from "../../core/order.js";
 import type { Review, ReviewReason } from "../../core/review.js";
 import type { Resolution } from "../resolver.js";
 import { probabilityOf } from "../scoring/bits.js";
+import { type Doubt, stakeOf } from "./stake.js";
 
-export function reviewOf(reason: ReviewReason, score: number, sides: Review["sides"], about = ""): Review {
+export function reviewOf(
+  reason: ReviewReason,
+  score: number,
+  sides: Review["sides"],
+  doubt: Doubt,
+  about = "",
+): Review {
   const sorted = sides.toSorted((a, b) => compareText(a.anchor, b.anchor));
   const id = digest(JSON.stringify([reason, about, sorted.map(({ anchor }) => anchor)]));
-  return { id, reason, probability: Number(probabilityOf(score).toFixed(4)), sides: sorted };
+  const probability = Number(probabilityOf(score).toFixed(4));
+  return { id, reason, probability, stake: stakeOf(sorted, probability, doubt), sides: sorted };
 }
 
 export class Ledger {

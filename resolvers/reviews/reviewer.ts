@@ -70,13 +70,13 @@ export class Reviewer {
     const first = this.parts.facets.leastKeyOf(profile);
     const anchors = [first, this.parts.facets.leastKeyOf(profile, first)];
     const sides = anchors.map((anchor) => ({ anchor, facets: 1 }));
-    return [reviewOf("uncertain", score, sides)];
+    return [reviewOf("uncertain", score, sides, { isPerson: this.parts.judge.isPerson })];
   }
 
   private nominations(root: number, around: Map<number, number>): Review[] {
     const { judge, graph, reviewThreshold } = this.parts;
     const { neighbours } = this;
-    const partners: { other: number; score: number; isAmbiguous: boolean }[] = [];
+    const partners: { other: number; score: number; isAmbiguous: boolean; isContradicted: boolean }[] = [];
     for (const [other, half] of around) {
       const score = neighbours.score(half);
       if (score <= reviewThreshold) continue;
@@ -86,14 +86,18 @@ export class Reviewer {
       if (veto && (veto.cause !== "contradiction" || bond === IDENTIFIER_BOND)) continue;
       const plain = veto ? judge.score(neighbours.sideOf(root), neighbours.sideOf(other), NO_BOND) : score;
       if (plain <= reviewThreshold) continue;
-      partners.push({ other, score: plain, isAmbiguous: !veto && score > judge.threshold });
+      const isAmbiguous = !veto && score > judge.threshold;
+      partners.push({ other, score: plain, isAmbiguous, isContradicted: veto !== undefined });
     }
     partners.sort((a, b) => b.score - a.score || this.byAnchor(a.other, b.other));
     return [
       ...partners.filter(({ isAmbiguous }) => isAmbiguous).slice(0, MAX_AMBIGUOUS_PARTNERS),
       ...partners.filter(({ isAmbiguous }) => !isAmbiguous).slice(0, 1),
-    ].map(({ other, score, isAmbiguous }) =>
-      reviewOf(isAmbiguous ? "ambiguous" : "uncertain", score, [this.sideOf(root), this.sideOf(other)]),
+    ].map(({ other, score, isAmbiguous, isContradicted }) =>
+      reviewOf(isAmbiguous ? "ambiguous" : "uncertain", score, [this.sideOf(root), this.sideOf(other)], {
+        isPerson: judge.isPerson,
+        isContradicted,
+      }),
     );
   }
 
@@ -154,8 +158,7 @@ export class Reviewer {
     const [field] = profiles.columns[column].fields;
     const score = judge.score(neighbours.sideOf(chosen[0]), neighbours.sideOf(chosen[1]), NO_BOND);
     const sides = chosen.map((root) => this.sideOf(root));
-    return [
-      { ...reviewOf("collision", score, sides, `${field} ${profiles.values[column].keyOf(id)}`), field },
-    ];
+    const about = `${field} ${profiles.values[column].keyOf(id)}`;
+    return [{ ...reviewOf("collision", score, sides, { isPerson: judge.isPerson }, about), field }];
   }
 }

@@ -19,6 +19,8 @@ export const LEFT = 1;
 export const RIGHT = 2;
 /** Starts the name of a mark that a source makes; the others are a steward's. */
 export const SOURCE_MARK = "\u001f";
+/** In a steward's mark, ends the decision's id. One decision can make several marks. */
+export const DECISION_END = "\u001e";
 
 /** By bond. It outweighs any score that is first raised to `BOND_FLOOR`. */
 const BOND_SCORES = [0, 64 * BIT, 128 * BIT];
@@ -36,6 +38,7 @@ export interface Veto {
 
 export class Judge {
   readonly identifiers: number[];
+  readonly isPerson: boolean;
   private readonly exclusives: number[];
   private readonly personals: number[];
   /** A person may move, but two streets are two sites of a firm unless the score says otherwise. */
@@ -51,7 +54,8 @@ export class Judge {
     this.identifiers = [...columns.keys()].filter((at) => columns[at].identifier);
     this.exclusives = [...columns.keys()].filter((at) => columns[at].exclusive);
     this.personals = [...columns.keys()].filter((at) => PERSONAL_ROLES.includes(columns[at].role));
-    this.sites = [...columns.keys()].filter((at) => this.personals.length === 0 && isStreet(columns[at]));
+    this.isPerson = this.personals.length > 0;
+    this.sites = [...columns.keys()].filter((at) => !this.isPerson && isStreet(columns[at]));
   }
 
   /** The strongest bond that two profiles have through any identifier. */
@@ -90,7 +94,7 @@ export class Judge {
     for (const at of this.exclusives) {
       if (this.contradicts(at, a, b)) return { cause: "exclusive", name: columns[at].name };
     }
-    const isPerson = this.personals.length > 0;
+    const { isPerson } = this;
     const enough = this.threshold + (isPerson ? this.scorer.weights.contradictionMargin : SITE_MARGIN);
     if (bond === NO_BOND ? score > enough : !isPerson) return undefined;
     const column = (isPerson ? this.personals : this.sites).find((at) => this.contradicts(at, a, b));
@@ -162,5 +166,5 @@ export function clashOf(a: Side, b: Side): Veto | undefined {
   const ruling = clashes.sort().find((name) => !name.startsWith(SOURCE_MARK));
   return ruling === undefined
     ? { cause: "duplicateFree", name: clashes[0].slice(SOURCE_MARK.length) }
-    : { cause: "distinct", name: ruling };
+    : { cause: "distinct", name: ruling.split(DECISION_END)[0] };
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { constraintsOf } from "../../src/state/rulings.js";
 import { configOf, key, ORGANIZATION, PERSON, resolved, ruling, valuesOf, word } from "./support.js";
 
 const HOME = { address: "14 Elm Street", city: "Leeds", postcode: "60640" };
@@ -259,6 +260,30 @@ describe("vetoes and rulings", () => {
     );
     expect(clusters).toEqual(["a", "b", "c"]);
     expect(reviews).toEqual(["ambiguous a c", "ambiguous b c"]);
+  });
+
+  test("a distinct decision among three entities leaves each of them whole", () => {
+    const names = ["Ida Berg", "Tom Lund", "Eva Dahl"];
+    const records = many(6, (at) => ({
+      name: names[at >> 1],
+      email: `${at >> 1}@a.example`,
+      dob: at % 2 ? "1980-03-04" : undefined,
+    }));
+    const [left, ...apart] = [0, 2, 4].map((at) => [key(`n${at}`), key(`n${at + 1}`)]);
+    const rulings = constraintsOf({ id: "d", verdict: "distinct", left, right: apart.flat(), apart });
+    expect(resolved(PERSON, records, { rulings }).clusters).toEqual(["n0 n1", "n2 n3", "n4 n5"]);
+  });
+
+  test("copies of a record weigh the same after a decision names them", () => {
+    const records = {
+      ...many(40, () => ({ name: "Ida Berg", dob: "1980-03-04" })),
+      other: { name: "Ida Berg" },
+      tom: { name: "Tom Lund" },
+    };
+    const left = Array.from({ length: 40 }, (_, at) => key(`n${at}`));
+    const bitsUnder = (rulings) =>
+      resolved(PERSON, records, { rulings }).resolver.compare(left, [key("other")]).bits;
+    expect(bitsUnder([{ id: "d", verdict: "distinct", left, right: [key("tom")] }])).toBe(bitsUnder([]));
   });
 
   test("a match decision beats an exclusive field, and brings its cluster along", () => {
