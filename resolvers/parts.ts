@@ -32,7 +32,7 @@ export function assemble(config: MatchingConfig, model: Model | undefined, limit
   const layout = layoutOf(config);
   const profiles = new Profiles(layout);
   const facets = new Facets(profiles);
-  const rulings = new Rulings(facets, config.duplicateFreeSources);
+  const rulings = new Rulings(profiles, facets, config.duplicateFreeSources);
   const marksOf = (profile: number): Marks | undefined =>
     profiles.hasStanding(profile) ? rulings.marksOf(facets.anyKeyOf(profile)) : undefined;
   const sides = new Sides(profiles, marksOf, limits.maxValuesPerColumn);

@@ -47,6 +47,8 @@ export const thresholdsSchema = z.strictObject({
 export interface MatchingConfig {
   fields: Record<string, FieldMatching>;
   thresholds?: z.infer<typeof thresholdsSchema>;
+  /** Facets that differ in this field never match. */
+  partitionBy?: string;
   /** Sources that never hold one thing twice. */
   duplicateFreeSources: string[];
 }

@@ -12,7 +12,7 @@ import type { Crew } from "./worker/crew.js";
 import { engineThreadLimits } from "./worker/heap.js";
 import { Supervisor, type SupervisorOptions } from "./worker/supervisor.js";
 
-type WorkerOptions = Partial<Pick<SupervisorOptions, "entityTypes" | "duties">>;
+type WorkerOptions = Partial<Pick<SupervisorOptions, "takes" | "duties">>;
 
 export interface Runtime extends Context {
   /** Settles if the resolver's thread dies. The process should then end, and be started again. */

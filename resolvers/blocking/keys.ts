@@ -1,5 +1,5 @@
 /**
- * The blocking keys of a profile: 32-bit hashes of its own values and nothing else. Two keys that
+ * The blocking keys of a profile: 32-bit hashes of its own values and partition, and nothing else. Two keys that
  * collide only cost a few needless comparisons.
  */
 import { soundOf } from "../kinds/spelling.js";
@@ -16,6 +16,9 @@ const WEAK = 2;
 
 export const strengthOf = (key: number): number => key >>> 30;
 const keyOf = (strength: number, hash: number): number => (strength << 30) | (hash & 0x3fffffff);
+
+const salted = (key: number, salt: number): number =>
+  salt === 0 ? key : keyOf(strengthOf(key), mix(salt, key));
 
 const SELECTIVE_KINDS = ["email", "phone", "code", "domain", "address", "orgName", "text", "personName"];
 const MAX_PAIRINGS = 10;
@@ -73,8 +76,11 @@ export class BlockingKeys {
 
   /** The key of a block that has every holder of this value, in a column that has such keys. */
   holdersKey(column: number, id: number): number {
-    if (!this.profiles.columns[column].identifier) return this.sketchKey(column, id, STRONG);
-    return keyOf(STRONG, mix(this.salts[column], this.profiles.values[column].hashes[id]));
+    const values = this.profiles.values[column];
+    const salt =
+      this.profiles.layout.partitionBy === undefined ? 0 : hashText(values.qualified(id).partition);
+    const isExact = this.profiles.columns[column].identifier;
+    return salted(isExact ? this.exactKey(column, id) : this.sketchKey(column, id, STRONG), salt);
   }
 
   of(profile: number): number[] {
@@ -98,7 +104,14 @@ export class BlockingKeys {
         for (const x of left) for (const y of right) this.addPair(a, x, b, y);
       }
     }
-    return this.keys;
+    const partition = profiles.partitionOf(profile);
+    if (partition === 0) return this.keys;
+    const salt = profiles.values[profiles.width - 1].hashes[partition];
+    return [...new Set(this.keys.map((key) => salted(key, salt)))];
+  }
+
+  private exactKey(column: number, id: number): number {
+    return keyOf(STRONG, mix(this.salts[column], this.profiles.values[column].hashes[id]));
   }
 
   private sketchKey(column: number, id: number, strength: number): number {
@@ -114,7 +127,7 @@ export class BlockingKeys {
     if (strength === undefined) return;
     const { identifier, ladder, role } = this.profiles.columns[column];
     this.add(this.sketchKey(column, id, strength));
-    if (identifier) this.add(this.holdersKey(column, id));
+    if (identifier) this.add(this.exactKey(column, id));
     if (!ladder.words) return;
     const salt = this.salts[column];
     const words = ladder

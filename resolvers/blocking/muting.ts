@@ -2,15 +2,16 @@
  * Keeps track of the values that are no evidence: those held under many names, and those that a
  * steward set aside. Every holder of a value that changes sides is marked dirty.
  */
+
 import type { IgnoredValue } from "../../core/decision.js";
 import type { NameParts } from "../kinds/person-name.js";
 import { IdSet } from "../memory/arrays.js";
 import { mix } from "../memory/hash.js";
+import { isShareable } from "../profiles/columns.js";
 import type { Profiles } from "../profiles/profiles.js";
 import { CROWDED, IGNORED, IS_LIST } from "../profiles/values.js";
 import type { Blocks } from "./blocks.js";
 
-const SHAREABLE_KINDS = ["email", "phone", "domain", "address", "code"];
 const NAME_ROLES = ["given", "family", "title"];
 
 export class Muting {
@@ -26,7 +27,7 @@ export class Muting {
   ) {
     const { columns, values } = profiles;
     this.nameColumns = [...columns.keys()].filter((at) => NAME_ROLES.includes(columns[at].role));
-    this.recount = columns.map(({ kind }) => (SHAREABLE_KINDS.includes(kind) ? new IdSet() : undefined));
+    this.recount = columns.map((column) => (isShareable(column) ? new IdSet() : undefined));
     this.ignored = columns.map(() => new Set());
     for (const at of columns.keys()) {
       values[at].onNew.push((id) => {

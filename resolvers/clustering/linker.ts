@@ -76,12 +76,14 @@ export class Linker {
   }
 
   private link(profile: number, partners: number[], shaken: IdSet): void {
-    const { blocks, graph, judge, sides, scorer, reviewThreshold } = this.parts;
+    const { blocks, graph, judge, profiles, sides, scorer, reviewThreshold } = this.parts;
     const floor = reviewThreshold - KEPT_BELOW_REVIEW;
     blocks.addCandidates(profile, this.candidates);
     sides.load(profile, this.left);
     for (const other of this.candidates.drain()) {
       if (this.linked.has(other) || this.isLoose(other)) continue;
+      // Keys of two partitions can collide.
+      if (profiles.partitionOf(other) !== profiles.partitionOf(profile)) continue;
       const bond = judge.bond(profile, other);
       if (bond === NO_BOND && this.screen.estimate(profile, other, scorer.weights) <= floor) continue;
       const score = judge.score(this.left, sides.load(other, this.right), bond);

@@ -8,6 +8,7 @@ import { digest } from "../../core/digest.js";
 import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import type { IdSet } from "../memory/arrays.js";
 import type { Facets } from "../profiles/facets.js";
+import type { Profiles } from "../profiles/profiles.js";
 import { DECISION_END, LEFT, RIGHT, SOURCE_MARK } from "../scoring/judge.js";
 import type { Marks } from "../scoring/side.js";
 import type { Partition } from "./partition.js";
@@ -49,6 +50,7 @@ export class Rulings {
   private readonly sourcePrefixes: string[];
 
   constructor(
+    private readonly profiles: Profiles,
     private readonly facets: Facets,
     private readonly duplicateFreeSources: string[],
   ) {
@@ -128,11 +130,23 @@ export class Rulings {
     return all;
   }
 
+  /** Facets may have moved to other partitions since they were matched. */
+  private presentByPartition(keys: FacetKey[]): FacetKey[][] {
+    const present = new Map<number, FacetKey[]>();
+    for (const key of keys) {
+      const profile = this.facets.profileOf(key);
+      if (profile === 0) continue;
+      const partition = this.profiles.partitionOf(profile);
+      if (!present.has(partition)) present.set(partition, []);
+      present.get(partition)?.push(key);
+    }
+    return [...present.values()];
+  }
+
   private currentGroups(): Map<FacetKey, FacetKey[]> {
     const groups = new Map<FacetKey, FacetKey[]>();
-    for (const constraint of this.constraints) {
-      if (constraint.verdict !== "match") continue;
-      const present = keysOf(constraint).filter((key) => this.facets.profileOf(key) !== 0);
+    const matches = this.constraints.filter(({ verdict }) => verdict === "match");
+    for (const present of matches.flatMap((match) => this.presentByPartition(keysOf(match)))) {
       const parts = new Set([...new Set(present)].map((key) => groups.get(key) ?? [key]));
       if (parts.size < 2) continue;
       const [largest, ...others] = [...parts].sort((a, b) => b.length - a.length);

@@ -75,6 +75,7 @@ export class Reader {
       blocks.probe(probe, this.found);
       const bonds = new Map<number, number>();
       for (const other of this.found.drain()) {
+        if (profiles.partitionOf(other) !== profiles.partitionOf(probe)) continue;
         const root = final.roots[other];
         bonds.set(root, Math.max(bonds.get(root) ?? NO_BOND, judge.bond(probe, other)));
       }

@@ -33,9 +33,14 @@ export interface Layout {
   columns: Column[];
   /** The fields that hold a person's own name; none for any other type. */
   nameFields: NameField[];
+  partitionBy?: string;
 }
 
 export const isStreet = ({ kind }: Column): boolean => kind === "address";
+
+/** Several entities may hold one such value, which then tells nothing. */
+export const isShareable = ({ kind }: Column): boolean =>
+  ["email", "phone", "domain", "address", "code"].includes(kind);
 
 type Field = Omit<FieldMatching, "kind"> & { name: string; kind: MatchedKind };
 
@@ -94,7 +99,8 @@ function canShare(column: Column, field: Field): boolean {
 
 export function layoutOf(config: MatchingConfig): Layout {
   const fields = Object.entries(config.fields)
-    .filter(([, { kind }]) => kind !== undefined && kind in LADDERS)
+    // All candidates agree on their partition, so that is no evidence.
+    .filter(([name, { kind }]) => kind !== undefined && kind in LADDERS && name !== config.partitionBy)
     .map(([name, { kind, identifier, exclusive, scope, serial }]): Field => {
       return { name, kind: kind as MatchedKind, identifier, exclusive, scope, serial };
     })
@@ -117,6 +123,7 @@ export function layoutOf(config: MatchingConfig): Layout {
   }
   columns.sort((a, b) => ROLE_ORDER.indexOf(a.role) - ROLE_ORDER.indexOf(b.role));
   return {
+    partitionBy: config.partitionBy,
     columns: isPerson ? [...nameColumns(names), ...columns] : columns,
     nameFields: names.map(({ name, kind }) => ({
       field: name,

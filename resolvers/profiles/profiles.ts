@@ -2,6 +2,7 @@
  * A profile is one distinct row of values, shared by every facet that has just those. The engine
  * works on profiles, so 5,000 copies of a record cost what one does, and count as one.
  */
+
 import { type FacetKey, facetRef } from "../../core/facet.js";
 import { own, textOf } from "../../core/json.js";
 import { compareText } from "../../core/order.js";
@@ -10,7 +11,8 @@ import { MAX_NAME_LENGTH, wordsOf } from "../kinds/spelling.js";
 import { grown, IdPool } from "../memory/arrays.js";
 import { mix } from "../memory/hash.js";
 import { HashTable } from "../memory/hash-table.js";
-import { type Column, type Layout, NAME_PARTS } from "./columns.js";
+import { type Column, isShareable, type Layout, NAME_PARTS } from "./columns.js";
+import { partitionOf } from "./partitions.js";
 import { qualify, Values } from "./values.js";
 
 const MAX_VALUES_PER_CELL = 32;
@@ -34,7 +36,7 @@ function scopeOf(column: Column, fields: FieldValues): string {
 
 export class Profiles {
   readonly columns: Column[];
-  /** By column. One more, at the end, holds what rulings say of its facets. */
+  /** By column. Then one for what rulings say of its facets, and one for its partition if there are any. */
   readonly values: Values[];
   readonly width: number;
   /** Rows of `width` value ids, with 0 for none. */
@@ -48,7 +50,12 @@ export class Profiles {
 
   constructor(readonly layout: Layout) {
     this.columns = layout.columns;
-    this.values = [...this.columns.map(({ scope, serial }) => new Values(!!(scope || serial))), new Values()];
+    const isPartitioned = layout.partitionBy !== undefined;
+    // Each partition has its own, so that one tenant's customer 1001 is not crowded by another's.
+    const isQualified = (column: Column): boolean =>
+      Boolean(column.scope || column.serial || (isPartitioned && (column.identifier || isShareable(column))));
+    this.values = [...this.columns.map((column) => new Values(isQualified(column))), new Values()];
+    if (isPartitioned) this.values.push(new Values());
     this.width = this.values.length;
     this.row = new Int32Array(this.width);
   }
@@ -61,6 +68,8 @@ export class Profiles {
   /** The profile of these values, which lasts until it is released. Each `standing` has its own. */
   acquire(key: FacetKey, fields: FieldValues, standing?: string): number {
     const { columns, row } = this;
+    const partition = partitionOf(this.layout.partitionBy, fields);
+    if (partition) row[this.width - 1] = this.cellId(this.width - 1, partition);
     const named = this.layout.nameFields.length > 0 ? this.readName(fields) : 0;
     for (let at = named; at < columns.length; at++) {
       const column = columns[at];
@@ -70,7 +79,7 @@ export class Profiles {
       }
       if (cell !== undefined && this.values[at].isQualified) {
         const [scope, source] = [scopeOf(column, fields), column.serial ? facetRef(key).source : ""];
-        cell = [cell].flat().map((key) => qualify({ key, scope, source }));
+        cell = [cell].flat().map((key) => qualify({ key, scope, source, partition }));
       }
       row[at] = this.cellId(at, cell);
     }
@@ -79,8 +88,8 @@ export class Profiles {
 
   /** The same values as `profile`, under another standing. */
   acquireLike(profile: number, standing: string | undefined): number {
-    for (let at = 0; at < this.columns.length; at++) {
-      this.row[at] = this.cell(profile, at);
+    for (let at = 0; at < this.width; at++) {
+      this.row[at] = at === this.columns.length ? 0 : this.cell(profile, at);
       if (this.row[at] !== 0) this.values[at].retain(this.row[at]);
     }
     return this.internRow(standing);
@@ -106,7 +115,12 @@ export class Profiles {
   }
 
   hasStanding(profile: number): boolean {
-    return this.cell(profile, this.width - 1) !== 0;
+    return this.cell(profile, this.columns.length) !== 0;
+  }
+
+  /** The id of its partition among the last `values`, or 0 where there are none. */
+  partitionOf(profile: number): number {
+    return this.layout.partitionBy === undefined ? 0 : this.cell(profile, this.width - 1);
   }
 
   /** Alphabetical, names first, so that like profiles are neighbours. */
@@ -152,7 +166,7 @@ export class Profiles {
 
   private internRow(standing: string | undefined): number {
     const { row, width, table } = this;
-    row[width - 1] = standing === undefined ? 0 : this.values[width - 1].acquire(standing);
+    row[this.columns.length] = this.cellId(this.columns.length, standing);
     let hash = 0;
     for (let at = 0; at < width; at++) hash = mix(hash, row[at] === 0 ? at : this.values[at].hashes[row[at]]);
     let slot = table.seek(hash);

@@ -21,10 +21,11 @@ export interface Qualified {
   key: string;
   scope: string;
   source: string;
+  partition: string;
 }
 
-export function qualify({ key, scope, source }: Qualified): string {
-  return [key, scope, source].join(QUALIFIER_SEPARATOR);
+export function qualify({ key, scope, source, partition }: Qualified): string {
+  return (partition ? [key, scope, source, partition] : [key, scope, source]).join(QUALIFIER_SEPARATOR);
 }
 
 export class Values {
@@ -89,12 +90,13 @@ export class Values {
   }
 
   keyOf(id: number): string {
-    return this.isQualified ? this.qualified(id).key : this.texts[id];
+    const text = this.texts[id];
+    return this.isQualified ? text.slice(0, text.indexOf(QUALIFIER_SEPARATOR)) : text;
   }
 
   qualified(id: number): Qualified {
-    const [key, scope = "", source = ""] = this.texts[id].split(QUALIFIER_SEPARATOR);
-    return { key, scope, source };
+    const [key, scope = "", source = "", partition = ""] = this.texts[id].split(QUALIFIER_SEPARATOR);
+    return { key, scope, source, partition };
   }
 
   /** Every single value, in no meaningful order. */

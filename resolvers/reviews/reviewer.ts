@@ -2,6 +2,7 @@
  * Finds the questions for a steward. Each cluster nominates its best doubtful partner and a few
  * ambiguous ones, so the queue grows no faster than the data. None spans a `distinct` decision.
  */
+
 import { compareText } from "../../core/order.js";
 import type { Review } from "../../core/review.js";
 import type { Linker } from "../clustering/linker.js";
@@ -10,6 +11,7 @@ import type { Partition } from "../clustering/partition.js";
 import type { Parts } from "../parts.js";
 import { clashOf, IDENTIFIER_BOND, NO_BOND } from "../scoring/judge.js";
 import { type Ledger, reviewOf } from "./ledger.js";
+import type { Doubt } from "./stake.js";
 
 const MAX_AMBIGUOUS_PARTNERS = 5;
 const MAX_COLLIDING_SIDES = 10;
@@ -70,7 +72,7 @@ export class Reviewer {
     const first = this.parts.facets.leastKeyOf(profile);
     const anchors = [first, this.parts.facets.leastKeyOf(profile, first)];
     const sides = anchors.map((anchor) => ({ anchor, facets: 1 }));
-    return [reviewOf("uncertain", score, sides, { isPerson: this.parts.judge.isPerson })];
+    return [reviewOf("uncertain", score, sides, this.doubt(false))];
   }
 
   private nominations(root: number, around: Map<number, number>): Review[] {
@@ -94,11 +96,18 @@ export class Reviewer {
       ...partners.filter(({ isAmbiguous }) => isAmbiguous).slice(0, MAX_AMBIGUOUS_PARTNERS),
       ...partners.filter(({ isAmbiguous }) => !isAmbiguous).slice(0, 1),
     ].map(({ other, score, isAmbiguous, isContradicted }) =>
-      reviewOf(isAmbiguous ? "ambiguous" : "uncertain", score, [this.sideOf(root), this.sideOf(other)], {
-        isPerson: judge.isPerson,
-        isContradicted,
-      }),
+      reviewOf(
+        isAmbiguous ? "ambiguous" : "uncertain",
+        score,
+        [this.sideOf(root), this.sideOf(other)],
+        this.doubt(isContradicted),
+      ),
     );
+  }
+
+  private doubt(isContradicted: boolean): Doubt {
+    if (this.parts.judge.isPerson) return "people";
+    return isContradicted ? "sites" : "things";
   }
 
   private readonly byAnchor = (a: number, b: number): number =>
@@ -159,6 +168,6 @@ export class Reviewer {
     const score = judge.score(neighbours.sideOf(chosen[0]), neighbours.sideOf(chosen[1]), NO_BOND);
     const sides = chosen.map((root) => this.sideOf(root));
     const about = `${field} ${profiles.values[column].keyOf(id)}`;
-    return [{ ...reviewOf("collision", score, sides, { isPerson: judge.isPerson }, about), field }];
+    return [{ ...reviewOf("collision", score, sides, "holders", about), field }];
   }
 }

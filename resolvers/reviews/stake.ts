@@ -6,22 +6,20 @@ const LEAST_PROBABILITY = 0.01;
 /** Things at two streets are nearly always two sites, however alike they are otherwise. */
 const OTHER_SITE_SHARE = 1 / 32;
 
-export interface Doubt {
-  isPerson: boolean;
-  isContradicted?: boolean;
-}
+/** What is apart: two people, two other things, things at two streets, or the holders of one identifier. */
+export type Doubt = "people" | "things" | "sites" | "holders";
 
 /**
  * Each further facet of a person was another chance to be joined, so two well-attested people that
  * are still apart are seldom one. A firm goes by many names, and two large ones often are.
  */
-function weightOfSmallerSide(facets: number, isPerson: boolean): number {
-  return isPerson ? Math.min(1, (2 / facets) ** 3) : facets;
+function weightOfSmallerSide(facets: number, doubt: Doubt): number {
+  return doubt === "people" ? Math.min(1, (2 / facets) ** 3) : facets;
 }
 
 export function stakeOf(sides: Review["sides"], probability: number, doubt: Doubt): number {
   const [largest, ...others] = sides.map(({ facets }) => facets).sort((a, b) => b - a);
-  const rest = others.reduce((sum, facets) => sum + weightOfSmallerSide(facets, doubt.isPerson), 0);
-  const share = doubt.isContradicted && !doubt.isPerson ? OTHER_SITE_SHARE : 1;
+  const rest = others.reduce((sum, facets) => sum + weightOfSmallerSide(facets, doubt), 0);
+  const share = doubt === "sites" ? OTHER_SITE_SHARE : 1;
   return Number((largest * rest * share * Math.max(probability, LEAST_PROBABILITY)).toPrecision(4));
 }

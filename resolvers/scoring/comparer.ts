@@ -60,7 +60,7 @@ export class Comparer {
     const { values } = this;
     if ((values.flags[x] | values.flags[y]) & MUTED) return NO_LEVEL;
     if (x === y) return 0;
-    if (values.isQualified) return this.qualifiedLevel(x, y);
+    if (this.column.scope || this.column.serial) return this.qualifiedLevel(x, y);
     return x < y ? this.rememberedLevel(x, y) : this.rememberedLevel(y, x);
   }
 

@@ -41,9 +41,9 @@ export class Sides {
 
   /** Overwrites `side` with the values of one profile. */
   load(profile: number, side: Side): Side {
-    const { cells, width } = this.profiles;
+    const { cells, columns, width } = this.profiles;
     let length = 0;
-    for (let column = 0; column < width - 1; column++) {
+    for (let column = 0; column < columns.length; column++) {
       const cell = cells[profile * width + column];
       if (cell !== 0) {
         side.cells[length] = cell;
@@ -56,9 +56,9 @@ export class Sides {
   }
 
   of(members: number[]): Side {
-    const { cells, width } = this.profiles;
+    const { cells, columns, width } = this.profiles;
     const side = emptySide();
-    for (let column = 0; column < width - 1; column++) {
+    for (let column = 0; column < columns.length; column++) {
       const places = members.length > MAX_SCANNED ? new Map<number, number>() : undefined;
       for (const profile of members) {
         const cell = cells[profile * width + column];
@@ -67,7 +67,7 @@ export class Sides {
       this.close(side, column);
     }
     side.profiles = members.length;
-    if (members.some((profile) => cells[profile * width + width - 1] !== 0)) {
+    if (members.some((profile) => this.profiles.hasStanding(profile))) {
       side.marks = unitedMarks(members.map(this.marksOf));
     }
     return side;
@@ -75,7 +75,7 @@ export class Sides {
 
   merge(a: Side, b: Side): Side {
     const side = emptySide();
-    for (let column = 0; column < this.profiles.width - 1; column++) {
+    for (let column = 0; column < this.profiles.columns.length; column++) {
       for (let at = a.starts[column]; at < a.starts[column + 1]; at++) {
         side.cells.push(a.cells[at]);
         side.counts.push(a.counts[at]);

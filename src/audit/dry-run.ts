@@ -2,7 +2,7 @@
 import { type Facet, type FacetKey, facetKey } from "../../core/facet.js";
 import type { Model } from "../../resolvers/resolver.js";
 import type { Config } from "../config/schema.js";
-import { allShards } from "../state/lanes.js";
+import { allShards } from "../state/shards.js";
 import type { Commit, Store, StoredFacet } from "../store/store.js";
 import { type Destination, Reconciliation } from "../worker/reconcile.js";
 import { facetsBySource, restagingDifference } from "../worker/replayer.js";

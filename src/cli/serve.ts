@@ -10,6 +10,7 @@ import { openRuntime, type Runtime } from "../runtime.js";
 import { loadDemo } from "../services/demo.js";
 import { Keys } from "../services/keys.js";
 import { previewer } from "../services/preview.js";
+import { chosenShards } from "../state/shards.js";
 import { DEFAULT_PORT } from "./connection.js";
 import { dataOption } from "./options.js";
 
@@ -89,12 +90,13 @@ async function serve(options: ServeOptions): Promise<void> {
 }
 
 async function work({ shards }: { shards?: string }): Promise<void> {
+  const takes = shards === undefined ? undefined : chosenShards(shards);
   const settings = backendSettings(process.env, "data");
   requireSharedBackend(settings);
   const log = createLogger();
   const runtime = await openRuntime(settings, log);
   await run(runtime, log, async () => {
-    const worker = await runtime.startWorker({ entityTypes: shards?.split(",").map((name) => name.trim()) });
+    const worker = await runtime.startWorker({ takes });
     console.log("Onefold's worker is running.");
     return worker;
   });
@@ -112,5 +114,8 @@ export const serveCommand = new Command("serve")
 
 export const workerCommand = new Command("worker")
   .description("run the resolver alone, on Neo4j and Redis")
-  .option("--shards <types>", "the entity types to resolve, with commas between; all by default")
+  .option(
+    "--shards <list>",
+    "the entity types or buckets to resolve, such as Firm,Person:0-7; all by default",
+  )
   .action(work);

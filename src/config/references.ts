@@ -13,7 +13,13 @@ function within(complain: Complain, ...prefix: (string | number)[]): Complain {
   return (path, message) => complain([...prefix, ...path], message);
 }
 
-function checkEntity({ fields, groups, thresholds }: EntityConfig, complain: Complain): void {
+function checkEntity(
+  { fields, groups, thresholds, partitionBy, buckets }: EntityConfig,
+  complain: Complain,
+): void {
+  if (partitionBy !== undefined && !own(fields, partitionBy))
+    complain(["partitionBy"], `"${partitionBy}" is not a field of this entity`);
+  if (buckets !== undefined && partitionBy === undefined) complain(["buckets"], "it needs partitionBy");
   for (const [name, field] of Object.entries(fields)) {
     const matched = field.kind && !PARSED_KINDS.some((kind) => kind === field.kind);
     if (!matched && (field.identifier || field.exclusive)) {

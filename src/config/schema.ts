@@ -25,6 +25,9 @@ const entitySchema = z.strictObject({
   fields: z.record(fieldName, fieldSchema),
   groups: z.record(z.string(), groupSchema).optional(),
   thresholds: thresholdsSchema.optional(),
+  partitionBy: fieldName.optional(),
+  /** How many shards the partitions are spread over. */
+  buckets: z.int().min(1).max(256).optional(),
 });
 
 const ratesSchema = z.strictObject({ to: currencyCode, from: z.record(currencyCode, z.number().positive()) });
@@ -67,7 +70,15 @@ export function referenceSources(config: Config): Set<string> {
   return new Set(sourcesWith(config, "enrichOnly"));
 }
 
+/** Equal for two configurations that give the same facets and entities. */
+export function resolvingPart({ feeds, sources = {}, ...rest }: Config): string {
+  const staged = Object.entries(sources)
+    .map(([name, { pulls, rateLimit, push, checks, description, ...kept }]) => [name, kept] as const)
+    .filter(([, kept]) => Object.keys(kept).length > 0);
+  return JSON.stringify([rest, staged]);
+}
+
 export function matchingConfig(config: Config, entityType: string): MatchingConfig {
-  const { fields, thresholds } = config.entities[entityType];
-  return { fields, thresholds, duplicateFreeSources: sourcesWith(config, "duplicateFree") };
+  const { fields, thresholds, partitionBy } = config.entities[entityType];
+  return { fields, thresholds, partitionBy, duplicateFreeSources: sourcesWith(config, "duplicateFree") };
 }

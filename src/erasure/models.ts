@@ -3,8 +3,10 @@
 import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import { hashedName } from "../../resolvers/scoring/rarity.js";
 import { combine } from "../state/collection.js";
-import { announce, shardOfType } from "../state/lanes.js";
+import { readConfig } from "../state/configs.js";
+import { announce } from "../state/lanes.js";
 import { activeModels, models } from "../state/models.js";
+import { shardsOfType } from "../state/shards.js";
 import { wordsOf, wordTerm } from "../state/terms.js";
 import type { Commit, Store } from "../store/store.js";
 import type { ErasedValue } from "./values.js";
@@ -34,6 +36,7 @@ export async function eraseFromModels(
   // The engine cuts values into pieces of its own, so a piece is known by being part of one.
   const erased = values.flatMap(({ texts }) => texts.map((text) => wordsOf(text).join(""))).join(" ");
   const hashes = new Set([...orphaned].map(hashedName));
+  const { config } = await readConfig(store);
   const commits: Commit[] = [];
   for (const { key, body } of await models.all(store)) {
     const suspects = new Set<string>();
@@ -53,7 +56,8 @@ export async function eraseFromModels(
     commits.push({ documents: [models.document(key, { ...body, model })] });
     const active = await activeModels.get(store, body.entityType);
     if (active?.body.version === body.version)
-      commits.push(announce(shardOfType(body.entityType), { kind: "rebuild" }));
+      for (const shard of shardsOfType(config, body.entityType))
+        commits.push(announce(shard, { kind: "rebuild" }));
   }
   return combine(...commits);
 }

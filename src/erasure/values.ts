@@ -8,7 +8,7 @@ import { fieldValue } from "../ingest/fields.js";
 import { landedRecord } from "../ingest/record.js";
 import { Stager } from "../ingest/staging.js";
 import { pages } from "../state/collection.js";
-import { UNMAPPED_SHARD } from "../state/lanes.js";
+import { UNMAPPED_SHARD } from "../state/shards.js";
 import { valueTerm } from "../state/terms.js";
 import type { PastVersion } from "../state/versions.js";
 import type { Graph } from "../store/store.js";

@@ -7,7 +7,7 @@ import type { Staging } from "../../core/facet.js";
 import { canonicalJson, isObject, type JsonObject, own } from "../../core/json.js";
 import type { FieldValues, Locale } from "../../core/value.js";
 import type { Config } from "../config/schema.js";
-import { shardOfType, UNMAPPED_SHARD } from "../state/lanes.js";
+import { shardOf, UNMAPPED_SHARD } from "../state/shards.js";
 import { valueTerm } from "../state/terms.js";
 import { declareEdge, mappedEdges } from "./edges.js";
 import { stageFields } from "./fields.js";
@@ -160,7 +160,7 @@ export class Stager {
 
   private stagingOf(entityType: string, plans: FieldPlan[] | null, read: PathReader): Staging {
     const fields = plans ? stageFields(plans, read, this.locale) : {};
-    const shard = plans ? shardOfType(entityType) : UNMAPPED_SHARD;
+    const shard = plans ? shardOf(this.config, entityType, fields) : UNMAPPED_SHARD;
     const terms = identifierTerms(entityType, plans ?? [], fields);
     return { entityType, shard, fields, edges: [], terms, parts: [], parent: null };
   }

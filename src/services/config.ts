@@ -1,8 +1,10 @@
 /** Setting a configuration derives every facet again and resolves again, while reads go on. */
+
 import { parse } from "yaml";
 import { Problem } from "../../core/errors.js";
 import { ENGINE_VERSION } from "../../resolvers/kinds/index.js";
 import { builtInConfigText, parseConfig } from "../config/parse.js";
+import { resolvingPart } from "../config/schema.js";
 import { combine } from "../state/collection.js";
 import { ACTIVE, activeConfig, type ConfigVersion, configs } from "../state/configs.js";
 import { announce, REPLAY_LANE } from "../state/lanes.js";
@@ -34,7 +36,7 @@ export async function setConfig(
     const stored = { version: (active?.version ?? 0) + 1, text, createdMs: Date.now(), by };
     // At a first start there is nothing to replay.
     const isCurrent =
-      !current || (!upgraded && JSON.stringify(parseConfig(current.text)) === JSON.stringify(config));
+      !current || (!upgraded && resolvingPart(parseConfig(current.text)) === resolvingPart(config));
     const commit = combine(
       activeConfig.replace(ACTIVE, { engineVersion: ENGINE_VERSION }, active?.version),
       { documents: [configs.document(String(stored.version), stored)] },

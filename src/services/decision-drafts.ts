@@ -1,4 +1,5 @@
 /** Checks what a steward asks for against the facets and the configuration, and notes what they saw. */
+
 import { Problem } from "../../core/errors.js";
 import { type FacetKey, type FacetRef, facetKey } from "../../core/facet.js";
 import { type Json, own } from "../../core/json.js";
@@ -10,7 +11,7 @@ import { localeOf } from "../ingest/mapping.js";
 import { namedFacet } from "../ingest/strict-edges.js";
 import { readConfig } from "../state/configs.js";
 import type { Decision } from "../state/decisions.js";
-import { typeOfShard } from "../state/lanes.js";
+import { typeOfShard } from "../state/shards.js";
 import type { StoredFacet } from "../store/store.js";
 import type { DecisionRequest } from "../views/stewardship.js";
 import { declaredEdges, edgeReference } from "../worker/binding.js";
@@ -19,6 +20,7 @@ import type { Context } from "./context.js";
 import { findEntities, liveFacets } from "./entities.js";
 import { valuesDigest } from "./lineage.js";
 import { ask, requireType } from "./matching.js";
+import { partitionClash } from "./partitions.js";
 
 export type Draft = Pick<Decision, "ruling" | "shown" | "replaced">;
 
@@ -106,9 +108,11 @@ export async function draftConstraint(
   const right = others.flat().sort();
   if (new Set([...left, ...right]).size < left.length + right.length)
     throw refuse("A facet cannot be on both sides.");
-  const shown = await ask(context, shard, { kind: "compare", left, right }, EVIDENCE_TIMEOUT_MS).catch(
-    () => null,
-  );
+  const clash = await partitionClash(context, entityType, sides.flat());
+  if (clash && verdict === "match") throw refuse(clash);
+  const shown = clash
+    ? null
+    : await ask(context, shard, { kind: "compare", left, right }, EVIDENCE_TIMEOUT_MS).catch(() => null);
   const apart = verdict === "distinct" && others.length > 1 ? { apart: others } : {};
   return { ruling: { id, verdict, left, right, ...apart }, shown, replaced: null };
 }

@@ -13,8 +13,8 @@ import { type StagedPart, Stager } from "../ingest/staging.js";
 import { offeredTerms, unmet, wantedTerms } from "../ingest/strict-edges.js";
 import { requireSample } from "../sources/sample.js";
 import { readConfig } from "../state/configs.js";
-import { shardOfType } from "../state/lanes.js";
 import { entityOf } from "../state/membership.js";
+import { shardOf } from "../state/shards.js";
 import type { DryRunView, StagedFacetView } from "../views/onboarding.js";
 import type { Context } from "./context.js";
 import { ask } from "./matching.js";
@@ -92,7 +92,7 @@ class DryRun {
     );
     if (known.length === 0) return [];
     const question = { kind: "match", fields: Object.fromEntries(known), limit: MAX_MATCHES + 1 } as const;
-    const candidates = await ask(context, shardOfType(entityType), question);
+    const candidates = await ask(context, shardOf(this.active, entityType, question.fields), question);
     const self = facetKey({ source, externalId: record.externalId });
     const ids = (await context.store.getFacets(candidates.map(({ anchor }) => anchor))).map(entityOf);
     const entities = await context.store.getEntities(ids.map((id) => id ?? ""));

@@ -1,4 +1,5 @@
 /** Questions for the engine. None of them stores anything. */
+
 import type { Entity } from "../../core/entity.js";
 import { Problem } from "../../core/errors.js";
 import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
@@ -8,12 +9,13 @@ import { stageFields } from "../ingest/fields.js";
 import { fieldPlans, localeOf } from "../ingest/mapping.js";
 import { pathReader } from "../ingest/paths.js";
 import { readConfig } from "../state/configs.js";
-import { shardOfType, typeOfShard } from "../state/lanes.js";
 import { entityOf } from "../state/membership.js";
+import { shardOf, typeOfShard } from "../state/shards.js";
 import type { ComparisonView, ExplanationView, MatchView } from "../views/matching.js";
 import type { Answers, Question } from "../worker/questions.js";
 import type { Context } from "./context.js";
 import { type EntityRef, findEntities } from "./entities.js";
+import { partitionClash } from "./partitions.js";
 
 const ANSWER_TIMEOUT_MS = 30_000;
 
@@ -43,7 +45,8 @@ export async function matchFields(
   limit: number,
 ): Promise<MatchView[]> {
   const { config } = await readConfig(context.store);
-  const names = Object.keys(requireType(config, type).fields);
+  const { fields: configured, partitionBy } = requireType(config, type);
+  const names = Object.keys(configured);
   const plans = fieldPlans(config, type);
   for (const name of Object.keys(given)) {
     const read = pathReader("", { [name]: "any" });
@@ -54,13 +57,34 @@ export async function matchFields(
     );
   }
   const fields = stageFields(plans, pathReader("", given), localeOf(config));
-  const candidates = await ask(context, shardOfType(type), { kind: "match", fields, limit });
+  if (partitionBy !== undefined && !own(fields, partitionBy) && own(given, partitionBy) !== null)
+    throw new Problem(
+      "invalid_request",
+      `fields: ${type} is partitioned by ${partitionBy}, so give it, or null for the records that have none.`,
+    );
+  const candidates = await ask(context, shardOf(config, type, fields), { kind: "match", fields, limit });
   const facets =
     candidates.length > 0 ? await context.store.getFacets(candidates.map(({ anchor }) => anchor)) : [];
   return candidates.flatMap(({ bits, probability, evidence }, at) => {
     const entityId = entityOf(facets[at]);
     return entityId ? [{ entityId, probability, bits, evidence }] : [];
   });
+}
+
+/** Undefined if one engine holds them all, and could join them. */
+export async function whyNeverOne(
+  context: Context,
+  [first, ...others]: Entity[],
+): Promise<string | undefined> {
+  const stranger = others.find(({ type }) => type !== first.type);
+  if (stranger) return `One is of type ${first.type} and the other of type ${stranger.type}.`;
+  if ([first, ...others].some(({ shard }) => typeOfShard(shard) === null))
+    return "Records that no entity type takes are never matched.";
+  return partitionClash(
+    context,
+    first.type,
+    [first, ...others].map(({ facets }) => facets[0]),
+  );
 }
 
 /** A facet stands for itself alone, and an entity for all of its facets. */
@@ -72,13 +96,8 @@ export async function compareSides(
   const [a, b] = await findEntities(context, [left, right]);
   if (!a || !b)
     throw new Problem("not_found", `${a ? "right" : "left"}: there is no such entity or resolved facet.`);
-  if (a.shard !== b.shard || typeOfShard(a.shard) === null) {
-    const message =
-      a.shard === b.shard
-        ? "Records that no entity type takes are never matched."
-        : `One is of type ${a.type} and the other of type ${b.type}.`;
-    return { bits: 0, probability: 0, evidence: [], obstacles: [{ kind: "veto", message }] };
-  }
+  const message = await whyNeverOne(context, [a, b]);
+  if (message) return { bits: 0, probability: 0, evidence: [], obstacles: [{ kind: "veto", message }] };
   const keysOf = (ref: EntityRef, entity: Entity): FacetKey[] =>
     "id" in ref ? entity.facets.map(facetKey) : [facetKey(ref)];
   return ask(context, a.shard, { kind: "compare", left: keysOf(left, a), right: keysOf(right, b) });

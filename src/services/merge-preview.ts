@@ -6,7 +6,6 @@ import { facetKey } from "../../core/facet.js";
 import { own } from "../../core/json.js";
 import { compareText } from "../../core/order.js";
 import { readConfig } from "../state/configs.js";
-import { typeOfShard } from "../state/lanes.js";
 import { readRulings } from "../state/rulings.js";
 import type { EdgeSelector } from "../store/store.js";
 import type { PreviewView } from "../views/stewardship.js";
@@ -18,6 +17,7 @@ import type { Context } from "./context.js";
 import { refuse } from "./decision-drafts.js";
 import { edgeView } from "./edges.js";
 import { type EntityRef, findEntities, liveFacets } from "./entities.js";
+import { whyNeverOne } from "./matching.js";
 
 const MAX_EDGES = 100;
 
@@ -58,9 +58,9 @@ export async function previewMerge(context: Context, refs: EntityRef[]): Promise
     return entity;
   });
   const entities = [...new Map(found.map((entity) => [entity.id, entity])).values()];
-  const [{ shard, type }] = entities;
-  if (typeOfShard(shard) === null || entities.some((entity) => entity.shard !== shard))
-    throw refuse("entities: only entities of one configured type can merge.");
+  const [{ type }] = entities;
+  const obstacle = await whyNeverOne(context, entities);
+  if (obstacle) throw refuse(`entities: they cannot merge. ${obstacle}`);
   const facets = (await Promise.all(entities.map((entity) => liveFacets(context, entity))))
     .flat()
     .sort((a, b) => compareText(facetKey(a), facetKey(b)));

@@ -2,8 +2,9 @@
 import { Problem } from "../../core/errors.js";
 import { Collection, combine } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
-import { announce, shardOfType } from "../state/lanes.js";
+import { announce } from "../state/lanes.js";
 import { activeModels, modelKey, models, readModel, type TrainedModel } from "../state/models.js";
+import { facetsIn, shardsOfType } from "../state/shards.js";
 import type { Page, Paging } from "../store/store.js";
 import type { ModelView } from "../views/admin.js";
 import { type Context, isoTime, submit } from "./context.js";
@@ -24,14 +25,19 @@ function trainingView({
   return { version, trainedAt: isoTime(trainedMs ?? null), facets };
 }
 
-/** Each shard trains when it reaches this entry of its log, and resolves again if the model is activated. */
+/** Each type's fullest shard trains when it reaches this entry of its log. All resolve again if the model is activated. */
 export async function trainModel(context: Context, activate = true): Promise<number> {
   const { version } = await submit(context, async () => {
     const last = (await trainings.get(context.store, LAST))?.version ?? 0;
     const version = last + 1;
-    const entries = (await entityTypes(context)).map((type) =>
-      announce(shardOfType(type), { kind: "train", version, activate }),
-    );
+    const { config } = await readConfig(context.store);
+    const counters = await context.store.readCounters();
+    const entries = Object.keys(config.entities).map((type) => {
+      const [fullest] = shardsOfType(config, type).sort(
+        (a, b) => facetsIn(counters, [b]) - facetsIn(counters, [a]),
+      );
+      return announce(fullest, { kind: "train", version, activate });
+    });
     return { version, commit: combine(trainings.replace(LAST, null, last), ...entries) };
   });
   return version;
@@ -71,10 +77,11 @@ export async function listModels(
 /** Version 0 goes back to the built-in weights. */
 export async function activateModel(context: Context, version: number): Promise<ModelView> {
   const model = await getModel(context, version);
+  const { config } = await readConfig(context.store);
   const steps = Object.entries(model.entities).map(([type, { version, facets }]) =>
     combine(
       { documents: [activeModels.document(type, { version, facets })] },
-      announce(shardOfType(type), { kind: "rebuild" }),
+      ...shardsOfType(config, type).map((shard) => announce(shard, { kind: "rebuild" })),
     ),
   );
   await submit(context, async () => ({ commit: combine(...steps) }));

@@ -3,9 +3,9 @@ import { digest } from "../../core/digest.js";
 import type { Entity } from "../../core/entity.js";
 import { Problem } from "../../core/errors.js";
 import { facetKey, facetRef } from "../../core/facet.js";
-import { shardOfType, typeOfShard } from "../state/lanes.js";
 import { type Claim, claims, LIVE, reviews, type StoredReview } from "../state/reviews.js";
 import { readRulings } from "../state/rulings.js";
+import { typeOfShard } from "../state/shards.js";
 import { facetTerm } from "../state/terms.js";
 import type { Document, Page, Paging } from "../store/store.js";
 import type { ReviewFilter, ReviewView } from "../views/stewardship.js";
@@ -67,7 +67,7 @@ export async function readQueue(
   { type, reason, entity }: ReviewFilter,
   paging: Paging,
 ): Promise<Page<OpenReview>> {
-  let term = reason ? `reason:${reason}` : type && `shard:${shardOfType(type)}`;
+  let term = reason ? `reason:${reason}` : type && `type:${type}`;
   if (entity !== undefined) {
     const [found] = await findEntities(context, [{ id: entity }]);
     if (!found) throw new Problem("not_found", "entity: there is no such entity.");

@@ -1,9 +1,9 @@
 import type { FacetRef } from "../../core/facet.js";
 import { readConfig } from "../state/configs.js";
 import { feedHead } from "../state/events.js";
-import { shardOfType } from "../state/lanes.js";
 import { activeModels } from "../state/models.js";
 import { currentlySetAside } from "../state/set-aside.js";
+import { facetsIn, shardsOfType } from "../state/shards.js";
 import type { Counters } from "../store/store.js";
 import type { StatusView } from "../views/admin.js";
 import type { Context } from "./context.js";
@@ -29,7 +29,7 @@ export async function getStatus({ store }: Context): Promise<StatusView> {
   const { version: configVersion, config } = await readConfig(store);
   const types = Object.keys(config.entities);
   const trained = (await activeModels.getMany(store, types)).map((active) => active?.body);
-  const facetsOf = (type: string): number | undefined => counters[`facets:shard:${shardOfType(type)}`];
+  const facetsOf = (type: string): number => facetsIn(counters, shardsOfType(config, type));
   const sources = under(counters, "facets:source:");
   const entities = under(counters, "entities:");
   const edges = (status: string): number => counters[`edges:${status}`] ?? 0;
@@ -48,7 +48,7 @@ export async function getStatus({ store }: Context): Promise<StatusView> {
     model: {
       version: Math.max(0, ...trained.map((model) => model?.version ?? 0)),
       outgrown: types.filter(
-        (type, at) => (facetsOf(type) ?? 0) >= Math.max(WORTH_TRAINING, 2 * (trained[at]?.facets ?? 0)),
+        (type, at) => facetsOf(type) >= Math.max(WORTH_TRAINING, 2 * (trained[at]?.facets ?? 0)),
       ),
     },
     cursor: feedHead(counters),

@@ -3,7 +3,6 @@
  * and leaves the log only when that change is resolved.
  */
 import type { FacetKey } from "../../core/facet.js";
-import type { Config } from "../config/schema.js";
 import type { Commit, Counters, Documents, StreamEntry } from "../store/store.js";
 
 /** Derives facets anew after a change of configuration. The shards wait for it. */
@@ -12,10 +11,7 @@ export const REPLAY_LANE = "replay";
 export const EDGES_LANE = "edges";
 /** Removes what is left of erased records, once their tombstones are resolved. */
 export const ERASURE_LANE = "erasure";
-/** The shard of all records that no entity type takes. */
-export const UNMAPPED_SHARD = "unmapped";
 
-const SHARD_PREFIX = "type-";
 const HEAD_PREFIX = "head:log-";
 
 export type Work =
@@ -27,24 +23,6 @@ export type Work =
   | { kind: "rebuild" }
   /** Facets whose edges or entity changed, and index terms that an entity gained or lost. */
   | { kind: "rebind"; keys: FacetKey[]; terms: string[] };
-
-export function shardOfType(entityType: string): string {
-  return SHARD_PREFIX + entityType;
-}
-
-export function typeOfShard(shard: string): string | null {
-  return shard.startsWith(SHARD_PREFIX) ? shard.slice(SHARD_PREFIX.length) : null;
-}
-
-export function isShard(lane: string): boolean {
-  return lane === UNMAPPED_SHARD || typeOfShard(lane) !== null;
-}
-
-/** Those of the configuration, and any that an earlier one left entities in. */
-export function allShards(config: Config, counters: Counters): string[] {
-  const logged = loggedLanes(counters).filter((lane) => typeOfShard(lane) !== null);
-  return [...new Set([...Object.keys(config.entities).map(shardOfType), ...logged, UNMAPPED_SHARD])];
-}
 
 export function loggedLanes(counters: Counters): string[] {
   return Object.keys(counters)

@@ -1,14 +1,21 @@
 /** Follows work through the lanes, to tell when all that was accepted by some moment is done. */
 import { setTimeout } from "node:timers/promises";
 import type { Documents } from "../store/store.js";
-import { cursorOf, EDGES_LANE, ERASURE_LANE, headOf, isShard, loggedLanes, REPLAY_LANE } from "./lanes.js";
+import { cursorOf, EDGES_LANE, ERASURE_LANE, headOf, loggedLanes, REPLAY_LANE } from "./lanes.js";
+import { isShard } from "./shards.js";
 
 type Stage = (lane: string) => boolean;
 
 const MAX_POLL_MS = 100;
 
 /** Each stage leaves work only for later ones, so waiting for them in turn ends under any load. */
-export const RESOLVING: Stage[] = [(lane) => lane === REPLAY_LANE, isShard, (lane) => lane === EDGES_LANE];
+export const RESOLVING: Stage[] = [
+  (lane) => lane === REPLAY_LANE,
+  isShard,
+  // A shard that trains leaves the others of its type a new model.
+  isShard,
+  (lane) => lane === EDGES_LANE,
+];
 
 export const ERASING: Stage[] = [(lane) => lane === ERASURE_LANE];
 

@@ -1,6 +1,7 @@
 import type { EntityId } from "../../core/entity.js";
 import type { Review } from "../../core/review.js";
 import { Collection, descending } from "./collection.js";
+import { typeOfShard } from "./shards.js";
 import { facetTerm } from "./terms.js";
 
 export interface StoredReview extends Review {
@@ -24,6 +25,7 @@ export const reviews = new Collection<StoredReview>("reviews", (review) => ({
   sort: descending(Math.min(review.stake, 1e9) * 1e6),
   terms: [
     `shard:${review.shard}`,
+    `type:${typeOfShard(review.shard)}`,
     `reason:${review.reason}`,
     ...review.sides.map(({ anchor }) => facetTerm(anchor)),
   ],

@@ -4,7 +4,8 @@ import type { Commit, Documents } from "../store/store.js";
 import { Collection, combine } from "./collection.js";
 import { readConfig } from "./configs.js";
 import { BINDS_IN_FORCE, type Decision, decisions, IN_FORCE, type Ruling } from "./decisions.js";
-import { allShards, announce } from "./lanes.js";
+import { announce } from "./lanes.js";
+import { allShards } from "./shards.js";
 
 /** Any two groups differ in some bit of their places, so one constraint for each bit parts them all. */
 export function constraintsOf(ruling: Ruling): Constraint[] {

@@ -2,8 +2,8 @@
 import { facetKey } from "../../core/facet.js";
 import { raiseAlert } from "../state/alerts.js";
 import { combine, pages } from "../state/collection.js";
-import { typeOfShard } from "../state/lanes.js";
 import { currentlySetAside, setAside } from "../state/set-aside.js";
+import { typeOfShard } from "../state/shards.js";
 import { facetTerm } from "../state/terms.js";
 import type { StoredFacet } from "../store/store.js";
 import { contentOf } from "./content.js";

@@ -8,7 +8,8 @@ import { contentHash, landedRecord } from "../ingest/record.js";
 import { type StagedPart, Stager } from "../ingest/staging.js";
 import { combine, pages, tally } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
-import { allShards, announce, finish, readWork } from "../state/lanes.js";
+import { announce, finish, readWork } from "../state/lanes.js";
+import { allShards } from "../state/shards.js";
 import type { Commit, Counters, Graph } from "../store/store.js";
 import type { Lane, LaneWorker } from "./lane.js";
 

@@ -9,10 +9,10 @@ import { type Config, type EntityConfig, matchingConfig, referenceSources } from
 import { pages } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
 import { type Decision, facetsOf } from "../state/decisions.js";
-import { typeOfShard, UNMAPPED_SHARD } from "../state/lanes.js";
 import { readModel } from "../state/models.js";
 import { Rulings } from "../state/rulings.js";
 import { setAside } from "../state/set-aside.js";
+import { typeOfShard, UNMAPPED_SHARD } from "../state/shards.js";
 import type { Store, StoredFacet } from "../store/store.js";
 import type { ShardRules } from "./difference.js";
 

@@ -4,9 +4,11 @@ import { EventEmitter, once } from "node:events";
 import { Problem } from "../../core/errors.js";
 import type { FacetKey } from "../../core/facet.js";
 import { chunks, combine } from "../state/collection.js";
+import { readConfig } from "../state/configs.js";
 import { type Decision, decisions, facetsOf } from "../state/decisions.js";
-import { finish, hasWork, REPLAY_LANE, readWork, typeOfShard, type Work } from "../state/lanes.js";
+import { announce, finish, hasWork, REPLAY_LANE, readWork, type Work } from "../state/lanes.js";
 import { activeModels, modelKey, models } from "../state/models.js";
+import { facetsIn, shardsOfType, typeOfShard } from "../state/shards.js";
 import type { Commit, Document } from "../store/store.js";
 import { BATCHING } from "./batching.js";
 import { setCulpritsAside } from "./culprits.js";
@@ -117,7 +119,8 @@ export class Shard implements LaneWorker {
     const { store, name } = this.lane;
     const entityType = typeOfShard(name) ?? "";
     const model = this.state?.resolver?.train();
-    const facets = (await store.readCounters())[`facets:shard:${name}`] ?? 0;
+    const shards = shardsOfType((await readConfig(store)).config, entityType);
+    const facets = facetsIn(await store.readCounters(), shards);
     const documents: Document[] = [];
     if (model) {
       for (const { version } of trainings) {
@@ -133,6 +136,8 @@ export class Shard implements LaneWorker {
       }
       if (activated) documents.push(activeModels.document(entityType, { version: activated, facets }));
     }
-    await this.lane.commit(async () => combine({ documents }, closing));
+    const others = activated ? shards.filter((shard) => shard !== name) : [];
+    const rebuilds = others.map((shard) => announce(shard, { kind: "rebuild" }));
+    await this.lane.commit(async () => combine({ documents }, ...rebuilds, closing));
   }
 }

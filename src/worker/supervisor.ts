@@ -5,7 +5,8 @@
 import type { Logger } from "../log.js";
 import type { Queue } from "../queue/queue.js";
 import { readConfig } from "../state/configs.js";
-import { allShards, EDGES_LANE, ERASURE_LANE, hasWork, REPLAY_LANE, typeOfShard } from "../state/lanes.js";
+import { EDGES_LANE, ERASURE_LANE, hasWork, REPLAY_LANE } from "../state/lanes.js";
+import { allShards } from "../state/shards.js";
 import type { Store } from "../store/store.js";
 import type { Crew } from "./crew.js";
 import type { Duty } from "./duty.js";
@@ -21,8 +22,8 @@ export interface SupervisorOptions {
   log: Logger;
   alone: boolean;
   duties: Duty[];
-  /** The entity types to resolve; all by default. */
-  entityTypes?: string[];
+  /** Which shards to resolve; all by default. */
+  takes?(shard: string): boolean;
 }
 
 export class Supervisor {
@@ -66,12 +67,9 @@ export class Supervisor {
   }
 
   private async supervise(): Promise<void> {
-    const { store, queue, duties, entityTypes } = this.options;
+    const { store, queue, duties, takes = () => true } = this.options;
     const counters = await store.readCounters();
-    const shards = allShards((await readConfig(store)).config, counters).filter((shard) => {
-      const type = typeOfShard(shard);
-      return type === null || (entityTypes?.includes(type) ?? true);
-    });
+    const shards = allShards((await readConfig(store)).config, counters).filter(takes);
     const dutyLanes = duties.map(({ lane }) => lane);
     await this.leases.renew([REPLAY_LANE, ...shards, EDGES_LANE, ERASURE_LANE, ...dutyLanes]);
     for (const [lane, { signal }] of this.served) {

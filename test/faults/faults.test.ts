@@ -1,7 +1,7 @@
 /** Real processes, broken under load. For the long mode: FAULTS=100 SEED=2 npx vitest run test/faults */
 import { execFileSync } from "node:child_process";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { EDGES_LANE, shardOfType } from "../../src/state/lanes.js";
+import { EDGES_LANE } from "../../src/state/lanes.js";
 import { owners } from "../../src/state/owners.js";
 import { record } from "../support/api.js";
 import { onStore, serve, work } from "../support/onefold.js";
@@ -82,7 +82,7 @@ describe("no fault loses a record, repeats an event or spoils the result", { tim
     const workers = [await work(place), await work(place)];
     const epochs = () =>
       withStore(place, async (store) =>
-        (await owners.getMany(store, [shardOfType("Person"), EDGES_LANE])).map(({ version }) => version),
+        (await owners.getMany(store, ["type-Person", EDGES_LANE])).map(({ version }) => version),
       );
     const handOver = async (end) => {
       const before = await epochs();

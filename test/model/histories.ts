@@ -45,6 +45,7 @@ export const CONFIGS = [
       a: { duplicateFree: true },
     },
   },
+  { entities: { Person: { fields: person, partitionBy: "tag", buckets: 2 } } },
   { entities: { Person: { fields: person, thresholds: { match: 0.9, review: 0.01 } } } },
 ].map((config) => JSON.stringify({ region: "US", ...config }));
 
