@@ -4,6 +4,7 @@
 #   docker compose up --detach --build
 #
 # The API is published on 127.0.0.1:7400. ONEFOLD_PUBLISH moves it, for example to 0.0.0.0:7400.
+# Other settings, such as ONEFOLD_SECRET_CRM or ONEFOLD_ALLOW_PRIVATE, go in onefold.env.
 name: onefold
 
 x-backend: &backend
@@ -15,6 +16,8 @@ x-backend: &backend
 x-onefold: &onefold
   build: .
   init: true
+  env_file:
+    - { path: onefold.env, required: false }
   restart: unless-stopped
   stop_grace_period: 1m
   depends_on:
