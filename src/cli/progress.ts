@@ -2,6 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import progress from "cli-progress";
 import { dataOf, type OnefoldClient } from "../client/index.js";
+import { describeHoldings } from "./source-text.js";
 
 const POLL_MS = 200;
 
@@ -29,7 +30,7 @@ export async function awaitResolving(client: OnefoldClient): Promise<void> {
     bar.stop();
   }
   console.log(
-    `Onefold holds ${status.facets} facets in ${status.entities} entities, with ${status.reviews} reviews${status.backlog > 0 ? ", and is still resolving" : ""}.`,
+    `Onefold holds ${describeHoldings(status)}${status.backlog > 0 ? ", and is still resolving" : ""}.`,
   );
   if (status.model.outgrown.length > 0)
     console.log(

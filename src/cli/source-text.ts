@@ -23,6 +23,15 @@ export function columns(rows: string[][], indent = ""): string[] {
   return rows.map((row) => (indent + row.map((cell, at) => cell.padEnd(widths[at])).join("  ")).trimEnd());
 }
 
+export function describeHoldings({
+  facets,
+  entities,
+  reviews,
+}: Record<"facets" | "entities" | "reviews", number>): string {
+  const amount = (count: number, one: string, many: string): string => `${count} ${count === 1 ? one : many}`;
+  return `${amount(facets, "facet", "facets")} in ${amount(entities, "entity", "entities")}, with ${amount(reviews, "review", "reviews")}`;
+}
+
 export function describeCounts(counts: Schemas["Load"]["counts"]): string {
   const others = (["unchanged", "stale", "held", "quarantined", "removed", "rejected"] as const).filter(
     (name) => counts[name] > 0,

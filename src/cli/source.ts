@@ -8,6 +8,7 @@ import {
   columns,
   describeCounts,
   describeDryRun,
+  describeHoldings,
   describeLoad,
   describeProfile,
   describeSources,
@@ -130,13 +131,8 @@ subcommand(
         bodySerializer: (text) => text,
       }),
     );
-    const { facets, entities, reviews } = await dataOf(client.GET("/v1/status"));
-    return [
-      stored,
-      [
-        `Configuration ${stored.version} is in force: ${facets} facets in ${entities} entities, with ${reviews} reviews.`,
-      ],
-    ];
+    const status = await dataOf(client.GET("/v1/status"));
+    return [stored, [`Configuration ${stored.version} is in force: ${describeHoldings(status)}.`]];
   },
 );
 
