@@ -10,8 +10,8 @@ import { heldRecords, type Load, type LoadState, loadTerm } from "../state/loads
 import type { Documents } from "../store/store.js";
 import type { LoadView } from "../views/sources.js";
 import type { Context } from "./context.js";
+import { describeLoad, type LoadRef, requireLoad } from "./load-history.js";
 import { runLoad } from "./load-report.js";
-import { describeLoad, type LoadRef, requireLoad } from "./sources.js";
 
 async function reopen(context: Context, ref: LoadRef, verb: string, states: LoadState[]): Promise<Landing> {
   const { body, version } = await requireLoad(context, ref);

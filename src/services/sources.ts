@@ -1,43 +1,23 @@
-/** Sources, and the history of their loads. */
+/** How each source is doing. */
 import { Problem } from "../../core/errors.js";
-import { own, parseJson } from "../../core/json.js";
+import { own } from "../../core/json.js";
 import { scheduledChecks } from "../checks/schedule.js";
 import { ANY_SOURCE, type Config } from "../config/schema.js";
 import { lastLandedMs, latestLoad, outstandingFailure, sourceNames } from "../sources/health.js";
 import { readConfig } from "../state/configs.js";
 import {
   heldLoadsCounter,
-  heldRecords,
-  heldTerm,
-  type Load,
   type LoadCounts,
-  loads,
-  loadTerm,
   OUTCOMES,
   quarantineCounter,
   recordsCounter,
   sourceTerm,
 } from "../state/loads.js";
 import { brokenUrls, watches } from "../state/watches.js";
-import type { Counters, Document, Documents, Page, Paging } from "../store/store.js";
-import type { BrokenUrlView, HeldRecordView, LoadView, SourceView } from "../views/sources.js";
+import type { Counters, Documents, Page, Paging } from "../store/store.js";
+import type { BrokenUrlView, SourceView } from "../views/sources.js";
 import { type Context, isoTime } from "./context.js";
-import { describeDoubts } from "./load-report.js";
-
-export interface LoadRef {
-  source: string;
-  id: string;
-}
-
-export function describeLoad(load: Load): LoadView {
-  const { id, source, file, type, snapshot, state, startedMs, counts, rejections, failures, decided } = load;
-  return {
-    ...{ id, source, file, type, snapshot, state, counts, rejections, failures },
-    startedAt: isoTime(startedMs),
-    warnings: describeDoubts(load),
-    decided: decided ? { by: decided.by, at: isoTime(decided.atMs) } : null,
-  };
-}
+import { describeLoad } from "./load-history.js";
 
 function allSources(config: Config, counters: Counters): string[] {
   const mapped = Object.keys(config.sources ?? {}).filter((name) => name !== ANY_SOURCE);
@@ -102,44 +82,6 @@ export async function getSource(context: Context, source: string): Promise<Sourc
   const [found] = (await listSources(context, { limit: 1 }, [source])).items;
   if (!found) throw new Problem("not_found", `The source "${source}" has sent nothing, and has no mapping.`);
   return found;
-}
-
-/** Newest first. */
-export async function listLoads(
-  { store }: Context,
-  source: string,
-  { state, ...paging }: Paging & { state?: "held" },
-): Promise<Page<LoadView>> {
-  const { items, next } = await loads.list(store, {
-    ...paging,
-    term: state ? heldTerm(source) : sourceTerm(source),
-  });
-  return { items: items.map(({ body }) => describeLoad(body)), next };
-}
-
-export async function requireLoad({ store }: Context, { source, id }: LoadRef): Promise<Document<Load>> {
-  const load = await loads.get(store, id);
-  if (load?.body.source !== source)
-    throw new Problem("not_found", `The source "${source}" has no such load.`);
-  return load;
-}
-
-export async function listHeldRecords(
-  context: Context,
-  ref: LoadRef,
-  paging: Paging,
-): Promise<Page<HeldRecordView>> {
-  await requireLoad(context, ref);
-  const { items, next } = await heldRecords.list(context.store, { ...paging, term: loadTerm(ref.id) });
-  return {
-    items: items.map(({ body: { index, externalId, cause = null, raw } }) => ({
-      index,
-      externalId,
-      cause,
-      record: raw && parseJson(raw),
-    })),
-    next,
-  };
 }
 
 export async function listBrokenUrls(

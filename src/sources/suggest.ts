@@ -1,8 +1,9 @@
 /** Writes a mapping from a profile. What the configuration already says about a source is left as it is. */
-import { Document, isMap, isScalar, isSeq, parseDocument, visit } from "yaml";
+import { Document } from "yaml";
 import { Problem } from "../../core/errors.js";
 import { type JsonObject, own } from "../../core/json.js";
 import type { Locale } from "../../core/value.js";
+import { type Change, editConfig } from "../config/edit.js";
 import { parseConfig } from "../config/parse.js";
 import type { Config } from "../config/schema.js";
 import { typeName } from "../config/words.js";
@@ -31,7 +32,7 @@ function relOf({ path }: { path: string }): string {
 
 class Draft {
   readonly notes: string[] = [];
-  readonly changes: [path: string[], value: unknown][] = [];
+  readonly changes: Change[] = [];
 
   constructor(
     private readonly config: Config,
@@ -195,24 +196,7 @@ export function suggestMapping(
   const draft = new Draft(parseConfig(text), source);
   draft.addLocale(studies.flatMap(({ fields }) => fields));
   for (const study of studies) draft.addType(study, entity);
-  const document = parseDocument(text);
-  for (const [path, value] of draft.changes) {
-    // An alias cannot be written into, so it becomes a copy of what it stands for.
-    for (let depth = 1; depth < path.length; depth++) {
-      const above = path.slice(0, depth);
-      if (isMap(document.getIn(above))) continue;
-      const resolved = above.reduce<JsonObject | undefined>(
-        (at, key) => own(at, key) as JsonObject,
-        document.toJS(),
-      );
-      document.setIn(above, document.createNode(resolved ?? {}));
-    }
-    const node = document.createNode(value);
-    visit(node, (_, inner) => {
-      if (isSeq(inner)) inner.flow = inner.items.every(isScalar);
-    });
-    document.setIn(path, node);
-  }
+  const document = editConfig(text, draft.changes);
   const config = document.toString(LINE_WIDTH);
   parseConfig(config);
   const mapping = new Document({ [source]: own(document.toJS().sources, source) ?? {} }).toString(LINE_WIDTH);

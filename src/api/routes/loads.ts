@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { nameSchema } from "../../ingest/record.js";
 import { discardLoad, releaseLoad, revertLoad } from "../../services/load-decisions.js";
+import { describeLoad, listHeldRecords, listLoads, requireLoad } from "../../services/load-history.js";
 import { discardRecord, listQuarantined, releaseRecord } from "../../services/quarantine.js";
-import { describeLoad, listHeldRecords, listLoads, requireLoad } from "../../services/sources.js";
 import { pageOf, pagingQuery } from "../../views/common.js";
 import { loadReportView } from "../../views/loads.js";
 import { heldRecordView, loadView, quarantinedView } from "../../views/sources.js";
