@@ -1,4 +1,5 @@
 /** A score as rows that a person can read. The rows sum to the score exactly. */
+import { compareText } from "../../core/order.js";
 import type { Parts } from "../parts.js";
 import type { Comparison, Evidence } from "../resolver.js";
 import { BIT, NONE, probabilityOf } from "../scoring/bits.js";
@@ -7,6 +8,8 @@ import type { Veto } from "../scoring/judge.js";
 import type { Side } from "../scoring/side.js";
 
 export type Verdict = Omit<Comparison, "obstacles">;
+
+const EQUAL = 0;
 
 function row(
   field: string,
@@ -18,7 +21,37 @@ function row(
   return { field, level, bits: score / BIT, left, right };
 }
 
-export function weigh({ judge, scorer, sides, profiles }: Parts, a: Side, b: Side, bond: number): Verdict {
+interface Finding {
+  level: string;
+  /** Two normal forms, one of each side, that are on that level. */
+  pair: string[];
+}
+
+/**
+ * What to say of a column that the scorer has just scored. Of several values, a rare near miss can outweigh
+ * a common value that both sides hold; the equal pair is named even so, since a reader sees it first.
+ */
+function findingIn({ scorer, sides, profiles }: Parts, column: number, a: Side, b: Side): Finding {
+  const values = profiles.values[column];
+  const [left, right] = [a, b].map((side) =>
+    sides.valuesOf(side, column).sort((x, y) => compareText(values.keyOf(x), values.keyOf(y))),
+  );
+  const pairs = left.flatMap((x) =>
+    right.map((y) => ({ ids: [x, y], level: scorer.level(column, x, y, a, b) })),
+  );
+  const { ids, level } =
+    pairs.find((pair) => pair.level === EQUAL) ??
+    pairs.find((pair) => pair.level === scorer.bestLevels[column]) ??
+    pairs[0];
+  return {
+    level: level === NO_LEVEL ? "noEvidence" : scorer.comparers[column].levels[level].name,
+    pair: ids.map((id) => values.keyOf(id)),
+  };
+}
+
+/** A row's values start with one pair for each of its fields, in their order. The sides' other values follow. */
+export function weigh(parts: Parts, a: Side, b: Side, bond: number): Verdict {
+  const { judge, scorer, sides, profiles } = parts;
   const total = judge.score(a, b, bond);
   const plain = scorer.score(a, b);
   const { weights } = scorer;
@@ -37,11 +70,15 @@ export function weigh({ judge, scorer, sides, profiles }: Parts, a: Side, b: Sid
       (column) => a.starts[column + 1] > a.starts[column] && b.starts[column + 1] > b.starts[column],
     );
     if (columns.length === 0) continue;
-    const levels = columns.map((column) => {
-      const level = scorer.bestLevels[column];
-      return level === NO_LEVEL ? "noEvidence" : scorer.comparers[column].levels[level].name;
+    const findings = columns.map((column) => findingIn(parts, column, a, b));
+    const levels = findings.map(({ level }) => level);
+    const [left, right] = [a, b].map((side, which) => {
+      const named = findings.map(({ pair }) => pair[which]);
+      const others = columns.flatMap((column, place) =>
+        keysOf(side, column).filter((key) => key !== named[place]),
+      );
+      return [...named, ...others];
     });
-    const [left, right] = [a, b].map((side) => columns.flatMap((column) => keysOf(side, column)));
     const field = columns.map((column) => profiles.columns[column].name).join(", ");
     const score = weights.unitScores[at];
     evidence.push(row(field, levels.join(", "), score === NONE ? 0 : score, left, right));
