@@ -1,12 +1,25 @@
 /** One pass over the store, a page at a time, in memory that does not grow with it. */
+import type { Entity } from "../../core/entity.js";
 import { pages } from "../state/collection.js";
 import { reviews } from "../state/reviews.js";
 import type { Survey } from "../state/samples.js";
 import type { Store } from "../store/store.js";
 
 const PAGE_SIZE = 200;
+/** An entity is read with all its facets and links, so those measure the work in a page. */
+const PAGE_FACETS = 500;
 const LARGEST = 10;
 const BINS = { lowest: -8, width: 2, count: 25 };
+
+/** Pages start small and grow only while their entities are, so a run of giants is read one at a time. */
+async function* entityPages(store: Store): AsyncGenerator<Entity[]> {
+  let limit = 1;
+  for await (const entities of pages(({ after }) => store.listEntities({ after, limit }))) {
+    const facets = entities.reduce((sum, entity) => sum + entity.facets.length, 0);
+    limit = Math.min(PAGE_SIZE, 2 * limit, Math.ceil((PAGE_FACETS * entities.length) / facets));
+    yield entities;
+  }
+}
 
 /** Yields its running totals after each page, so that the caller sets the pace. */
 export async function* survey(store: Store): AsyncGenerator<Survey> {
@@ -41,7 +54,7 @@ export async function* survey(store: Store): AsyncGenerator<Survey> {
     for (const { body } of open) binOf(Math.log2(body.probability / (1 - body.probability))).reviews++;
     yield totals;
   }
-  for await (const entities of pages((paging) => store.listEntities(paging), PAGE_SIZE)) {
+  for await (const entities of entityPages(store)) {
     totals.entities += entities.length;
     for (const { reason, bits } of entities.flatMap(({ links }) => links))
       if (reason === "score" || reason === "identifier") binOf(bits).links++;

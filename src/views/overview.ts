@@ -20,6 +20,16 @@ export const sampleView = z
       .object({ mean: z.number(), longest: z.number() })
       .meta({ description: "How long the pending edges have waited." }),
     backlog: z.int().meta({ description: "The highest seen in the sample's step." }),
+    links: z
+      .object({ weak: z.int(), fair: z.int(), strong: z.int(), overwhelming: z.int() })
+      .optional()
+      .meta({
+        description: "Scored links: under 4 bits, under 10, under 20, and the rest. From the survey.",
+      }),
+    largest: z
+      .array(z.int())
+      .optional()
+      .meta({ description: "Facets of the ten largest entities that have several. From the survey." }),
   })
   .meta({ id: "Sample" });
 export type SampleView = z.infer<typeof sampleView>;

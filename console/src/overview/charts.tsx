@@ -18,7 +18,8 @@ export type Sample = Schemas["Sample"];
 
 export interface Series {
   name: string;
-  of(sample: Sample): number;
+  /** Undefined leaves a gap, for a sample that did not measure it. */
+  of(sample: Sample): number | undefined;
 }
 
 const FRAME = {
@@ -94,7 +95,7 @@ export function TimeChart({
   const now = samples[samples.length - 1];
   return (
     <Card title={title} note={note}>
-      <Figure legend={series.map(({ name, of }) => [name, (format ?? number)(of(now))])}>
+      <Figure legend={series.map(({ name, of }) => [name, (format ?? number)(of(now) ?? 0)])}>
         <AreaChart {...FRAME} data={data}>
           {GRID}
           <XAxis
@@ -146,7 +147,7 @@ export function ScoreChart({ scores }: { scores: Schemas["Overview"]["scores"] }
   const last = scores.at(-1)?.bits;
   return (
     <Card
-      title="Score distribution"
+      title="Scores now"
       note="Zero is even odds, and each point doubles them. The outer bars hold all beyond."
     >
       <Figure

@@ -1,18 +1,38 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Info } from "lucide-react";
 import type { ReactElement } from "react";
 import { Link } from "wouter";
-import { api, dataOf, messageOf, type Schemas, useAction, useIsAdmin, useStatus } from "../app/api.js";
+import { api, dataOf, type Schemas } from "../app/api.js";
+import { REASONS } from "../review/filters.js";
 import { EntityLink, When } from "../ui/bits.js";
 import { Filter, useParam } from "../ui/controls.js";
 import { count, duration, number, own, percent } from "../ui/format.js";
 import { Card, Page, Stat } from "../ui/page.js";
 import { Empty, Loaded } from "../ui/states.js";
 import { type Sample, ScoreChart, type Series, TimeChart } from "./charts.js";
+import { Training } from "./training.js";
 
 const RANGES = { hour: "Last hour", day: "Last 24 hours", month: "Last 30 days" };
 const REFRESH_MS = 5000;
 const SERIES_COLOURS = 6;
+
+const SCORE_SERIES: Series[] = [
+  { name: "Weak", of: ({ links }) => links?.weak },
+  { name: "Fair", of: ({ links }) => links?.fair },
+  { name: "Strong", of: ({ links }) => links?.strong },
+  { name: "Overwhelming", of: ({ links }) => links?.overwhelming },
+];
+
+const SIZE_SERIES = Object.entries({ Largest: 0, Second: 1, Tenth: 9 }).map(
+  ([name, rank]): Series => ({
+    name,
+    // Only entities of several facets are ranked.
+    of: ({ largest, entities }) => largest && (largest[rank] ?? Number(entities > rank)),
+  }),
+);
+
+const REASON_SERIES = Object.entries(REASONS).map(
+  ([reason, { name }]): Series => ({ name, of: ({ reviews }) => own(reviews, reason) }),
+);
 
 function sourceSeries(now: Sample): Series[] {
   const names = Object.entries(now.sources)
@@ -22,35 +42,15 @@ function sourceSeries(now: Sample): Series[] {
   const series = shown.map((name): Series => ({ name, of: ({ sources }) => own(sources, name) ?? 0 }));
   const rest: Series = {
     name: "All others",
-    of: (sample) => series.reduce((left, { of }) => left - of(sample), sample.facets),
+    of: (sample) => series.reduce((left, { of }) => left - (of(sample) ?? 0), sample.facets),
   };
   return shown.length < names.length ? [...series, rest] : series;
-}
-
-function Outgrown({ types }: { types: string[] }): ReactElement {
-  const train = useAction(() => dataOf(api.POST("/v1/model/train", { params: { query: { wait: "true" } } })));
-  return (
-    <div className="banner accent">
-      <Info />
-      <p>
-        <strong>The data has outgrown the model for {types.join(" and ")}.</strong>{" "}
-        {train.error
-          ? messageOf(train.error)
-          : "Training it again is likely to match better. Stewards’ decisions stay."}
-      </p>
-      {useIsAdmin() && (
-        <button type="button" disabled={train.isPending} onClick={() => train.mutate()}>
-          {train.isPending ? "Training…" : "Train"}
-        </button>
-      )}
-    </div>
-  );
 }
 
 function Largest({ largest, surveyedAt }: Schemas["Overview"]): ReactElement {
   return (
     <Card
-      title="Largest entities"
+      title="Largest entities now"
       note={
         <>
           By facets, found <When at={surveyedAt} />. One that is far ahead may be a wrong merge.
@@ -79,7 +79,6 @@ function Largest({ largest, surveyedAt }: Schemas["Overview"]): ReactElement {
 function Dashboard({ overview }: { overview: Schemas["Overview"] }): ReactElement {
   const { samples } = overview;
   const now = samples[samples.length - 1];
-  const { uncertain, ambiguous, collision } = now.reviews;
   if (now.facets === 0 && now.backlog === 0) {
     return (
       <div className="card">
@@ -102,11 +101,7 @@ function Dashboard({ overview }: { overview: Schemas["Overview"] }): ReactElemen
     {
       title: "Review queue",
       note: "Waiting for a steward",
-      series: [
-        { name: "Uncertain", of: ({ reviews }) => reviews.uncertain },
-        { name: "Ambiguous", of: ({ reviews }) => reviews.ambiguous },
-        { name: "Collisions", of: ({ reviews }) => reviews.collision },
-      ],
+      series: REASON_SERIES,
     },
     {
       title: "Identity collisions",
@@ -147,7 +142,7 @@ function Dashboard({ overview }: { overview: Schemas["Overview"] }): ReactElemen
         <Stat name="Entities" value={number(now.entities)} note={`link rate ${percent(now.linkRate)}`} />
         <Stat
           name="To review"
-          value={number(uncertain + ambiguous + collision)}
+          value={number(Object.values(now.reviews).reduce((sum, open) => sum + open, 0))}
           note={<Link href="/reviews">Start reviewing</Link>}
         />
         <Stat
@@ -161,7 +156,20 @@ function Dashboard({ overview }: { overview: Schemas["Overview"] }): ReactElemen
           <TimeChart key={chart.title} {...chart} samples={samples} />
         ))}
       </div>
-      <div className="cards wide">
+      <div className="cards halves">
+        <TimeChart
+          title="Scores over time"
+          note="Merges: weak is under 4 points, fair under 10, and strong under 20."
+          samples={samples}
+          series={SCORE_SERIES}
+          stacked
+        />
+        <TimeChart
+          title="Largest entities over time"
+          note="In facets. A sudden step may be a wrong merge."
+          samples={samples}
+          series={SIZE_SERIES}
+        />
         <ScoreChart scores={overview.scores} />
         <Largest {...overview} />
       </div>
@@ -172,7 +180,6 @@ function Dashboard({ overview }: { overview: Schemas["Overview"] }): ReactElemen
 export default function OverviewPage(): ReactElement {
   const [chosen, setRange] = useParam("range");
   const range = chosen === "day" || chosen === "month" ? chosen : "hour";
-  const outgrown = useStatus().data?.model.outgrown ?? [];
   const query = useQuery({
     queryKey: ["overview", range],
     queryFn: () => dataOf(api.GET("/v1/overview", { params: { query: { range } } })),
@@ -185,7 +192,7 @@ export default function OverviewPage(): ReactElement {
       note="How records are arriving and resolving."
       actions={<Filter name="Period" value={range} onChange={setRange} options={Object.entries(RANGES)} />}
     >
-      {outgrown.length > 0 && <Outgrown types={outgrown} />}
+      <Training />
       <Loaded query={query}>{(overview) => <Dashboard overview={overview} />}</Loaded>
     </Page>
   );
