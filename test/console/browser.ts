@@ -7,6 +7,7 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { program } from "../../scripts/services/programs.mjs";
 import { serve } from "../support/onefold.js";
 import { sqliteBackend } from "../support/services.js";
+import { start } from "../support/start.js";
 
 const INSTALL_TIMEOUT_MS = 600_000;
 
@@ -14,10 +15,10 @@ let browser;
 
 export function withBrowser() {
   beforeAll(async () => {
-    const command = program("chromium");
+    const name = program("chromium");
     const executablePath = (process.env.PATH ?? "")
       .split(delimiter)
-      .map((folder) => resolve(folder, command))
+      .map((folder) => resolve(folder, name))
       .find(existsSync);
     browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   }, INSTALL_TIMEOUT_MS);
@@ -25,7 +26,10 @@ export function withBrowser() {
 }
 
 /** The console knows only the API, which has its own tests on both back ends. */
-export async function service(...args) {
+export const service = () => start(sqliteBackend);
+
+/** The real command, for what takes an argument or a variable. */
+export async function command(...args) {
   const { env, dataDir } = await sqliteBackend.fresh();
   // A pull's source is a server of the test's own.
   return (await serve({ dataDir, env: { ...env, ONEFOLD_ALLOW_PRIVATE: "127.0.0.0/8" } }, args)).api;

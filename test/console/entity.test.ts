@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { invoice, person } from "../e2e/stewardship-support.js";
 import { nameOf } from "../support/api.js";
-import { click, confirm, expectAccessible, sees, service, visit, withBrowser } from "./browser.js";
+import { click, command, confirm, expectAccessible, sees, service, visit, withBrowser } from "./browser.js";
 
 withBrowser();
 
@@ -13,7 +13,7 @@ async function openEntity(api, name, tab = "") {
 
 describe("the entity page", () => {
   it("is found by search, overrides a value and splits a facet out", async () => {
-    const api = await service("--demo");
+    const api = await command("--demo");
     const page = await visit(api, "/entities");
     await page.getByLabel("Search entities").fill("ida berg");
     await expect.poll(() => page.getByRole("row").count()).toBe(2);
@@ -47,7 +47,7 @@ describe("the entity page", () => {
   });
 
   it("has no serious accessibility fault on any screen", async () => {
-    const api = await service("--demo");
+    const api = await command("--demo");
     await api.decide("distinct", ["crm/c-105"], ["shop/1002"]);
     const page = await visit(api);
     await sees(page, "Ida Berg");
@@ -126,6 +126,7 @@ describe("the entity page", () => {
     for (const tab of [...TABS, "Golden record", "Facets"]) {
       await click(page, tab, "link");
       await expect.poll(() => page.getByRole("status", { name: "Loading" }).count()).toBe(0);
+      if (tab === "Why they are one") await sees(page, "Identical values: 4,999 merges");
       expect(
         [await page.getByRole("alert").count(), (await page.locator("main *").count()) < 1000],
         tab,

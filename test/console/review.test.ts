@@ -135,6 +135,24 @@ describe("the review screen", () => {
     expect(await trail(api)).toEqual([]);
   });
 
+  it("marks a shared value as no evidence, and takes keys after a filter is chosen by mouse", async () => {
+    const api = await threeReviews();
+    const page = await visit(api, "/reviews");
+    await shown(page);
+    const filter = page.getByLabel("Filter by reason");
+    await filter.focus();
+    await filter.dispatchEvent("pointerdown");
+    await filter.selectOption("collision");
+    const first = await shown(page);
+    await page.keyboard.press("s");
+    await shown(page, first);
+    await click(page, "Mark as no evidence: email");
+    await confirm(page, "Mark as no evidence");
+    await sees(page, "This review is no longer open");
+    expect(await api.all("/v1/decisions")).toMatchObject([{ verdict: "ignore", field: "email" }]);
+    expect(await api.all("/v1/reviews")).toHaveLength(2);
+  });
+
   it("gives two stewards different reviews, and decides many from the queue", async () => {
     const api = await service();
     await api.send(

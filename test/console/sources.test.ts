@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { parse } from "yaml";
 import { person } from "../e2e/stewardship-support.js";
+import { record } from "../support/api.js";
 import { ROOT } from "../support/onefold.js";
-import { click, confirm, expectAccessible, sees, service, visit, withBrowser } from "./browser.js";
+import { click, command, confirm, expectAccessible, sees, service, visit, withBrowser } from "./browser.js";
 
 withBrowser();
 
@@ -38,6 +39,7 @@ describe("the sources' screens", () => {
     await sees(page.getByRole("alert"), '"id"');
     await click(page, "Try again");
     await page.getByLabel("The column that identifies a row").fill("No");
+    await page.route("**/records?*", (route) => sees(page, "Sending: 0%").then(() => route.continue()));
     await confirm(page, "Load");
     await sees(page.getByRole("row", { name: /^club/ }), "2 accepted");
     await page.getByRole("columnheader", { name: "Why it was rejected" }).waitFor();
@@ -62,23 +64,29 @@ describe("the sources' screens", () => {
     }
   });
 
-  it("release and revert a held load, empty the quarantine, and show why a pull failed", async () => {
-    const upstream = createServer((_, response) => response.writeHead(403).end()).listen(0, "127.0.0.1");
+  it("release and revert a held load, empty the quarantine, and mend a failed pull", async () => {
+    let isRefusing = true;
+    const upstream = createServer((request, response) => {
+      if (!request.url.startsWith("/people")) response.writeHead(404).end();
+      else if (isRefusing) response.writeHead(403).end();
+      else response.end(JSON.stringify(["p", "q"].map((no) => ({ no, email: `${no}@example.org` }))));
+    }).listen(0, "127.0.0.1");
     onTestFinished(() => upstream.close());
     await once(upstream, "listening");
-    const api = await service();
+    const api = await command();
     const checks = [
       { check: "count", type: "Person", min: 2, action: "hold" },
       { check: "required", type: "Person", field: "email", action: "quarantine" },
     ];
-    const pulls = { Person: { http: { url: `http://127.0.0.1:${upstream.address().port}/people` } } };
-    await api.configure({
-      ...parse(readFileSync(`${ROOT}config/built-in.yaml`, "utf8")),
-      sources: { crm: { checks, pulls } },
-    });
+    const origin = `http://127.0.0.1:${upstream.address().port}`;
+    const pulls = { Person: { http: { url: `${origin}/people`, window: { from: "from" } } } };
+    const builtIn = parse(readFileSync(`${ROOT}config/built-in.yaml`, "utf8"));
+    const feeds = { mailing: { entity: "Person", fields: { to: "email" }, pauseOn: ["crm"] } };
+    await api.configure({ ...builtIn, feeds, sources: { crm: { checks, pulls } } });
     await api.send("crm", person("a", { email: "ida@example.org" }));
     const page = await visit(api, "/sources");
     await sees(page, "Load held");
+    await sees(page.getByRole("row", { name: /^mailing/ }), "Paused");
     await click(page, "crm", "link");
     await click(page, "Records");
     await sees(page, "ida@example.org");
@@ -105,5 +113,24 @@ describe("the sources' screens", () => {
     await sees(page, /Last error.*403/);
     await sees(page, "Pull failing");
     await expectAccessible(page);
+
+    isRefusing = false;
+    await api.configure({ ...builtIn, sources: { crm: { pulls } } });
+    await click(page, "Run now");
+    await sees(page, /2 of 2.*key/);
+    await api.send("pages", record("Organization", "o", { domain: `${origin}/lost` }));
+    await api.configure({
+      ...builtIn,
+      sources: {
+        crm: { pulls, facets: { Person: { key: "no" } } },
+        pages: { checks: [{ check: "urls", field: "domain", schedule: "* * * * * *" }] },
+      },
+    });
+    await click(page.getByRole("row", { name: /2 of 2/ }), "Replay");
+    await expect.poll(() => api.entity("crm/q")).toMatchObject({ fields: { email: "q@example.org" } });
+
+    await expect.poll(() => api.all("/v1/sources/pages/broken-urls")).toHaveLength(1);
+    await page.goto("/sources/pages/quarantine");
+    await sees(page.getByRole("row", { name: /lost/ }), "It answered 404.");
   });
 });

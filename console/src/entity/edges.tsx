@@ -159,7 +159,7 @@ export function Edges({ entity }: { entity: Entity }): ReactElement {
       <Suspense fallback={<Loading />}>
         <Graph entity={entity} />
       </Suspense>
-      <div className="cards wide">
+      <div className="cards wide top">
         <EdgeList id={entity.id} direction="out" />
         <EdgeList id={entity.id} direction="in" />
       </div>

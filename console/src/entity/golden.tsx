@@ -17,6 +17,8 @@ type Field = Schemas["Lineage"]["fields"][string];
 type FieldSettings = Record<string, string | { kind?: string }>;
 
 const RIVALS_SHOWN = 4;
+/** Lineage lists no more facets than this for a value. */
+const LISTED_ORIGINS = 1000;
 const NOT_MATCHED_ON = [undefined, "number", "money", "boolean"];
 
 const RULES: Record<string, string> = {
@@ -108,7 +110,7 @@ export function Golden({ entity }: { entity: Entity }): ReactElement {
                   return (
                     <tr key={name}>
                       <th scope="row">{label(name)}</th>
-                      <td className="strong">
+                      <td className="strong roomy">
                         <Value value={value} />
                       </td>
                       <td>
@@ -117,7 +119,12 @@ export function Golden({ entity }: { entity: Entity }): ReactElement {
                             {override.by}, <When at={override.at} />
                           </>
                         ) : (
-                          <Facets facets={[...winners, ...agreeing]} most={1} />
+                          <>
+                            <Facets facets={[...winners, ...agreeing]} most={1} />
+                            {agreeing.length >= LISTED_ORIGINS && (
+                              <span className="muted small"> or more</span>
+                            )}
+                          </>
                         )}
                       </td>
                       <td>

@@ -12,10 +12,12 @@ import { Empty, Loaded } from "../ui/states.js";
 
 const TYPING_PAUSE_MS = 200;
 
-/** The first few values that its title does not give. */
+/** The first few plain values that its title does not give. */
 export function summaryOf(entity: Schemas["Entity"]): string {
   const title = titleOf(entity);
-  const texts = Object.values(entity.fields).map((value) => textOf(value).trim());
+  const texts = Object.values(entity.fields)
+    .filter((value) => [value].flat().every((part) => typeof part !== "object"))
+    .map((value) => textOf(value).trim());
   return clip(
     texts
       .filter((text) => !title.includes(text))

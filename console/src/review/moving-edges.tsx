@@ -12,30 +12,27 @@ export function MovingEdges({ preview, neighbours }: Pick<Dossier, "preview" | "
     return entity ? <EntityLink entity={entity} /> : (id ?? <Badge tone="warn">{status}</Badge>);
   };
   const left = edges.length - EDGES_SHOWN;
+  if (edges.length === 0)
+    return <p className="muted small">A match would move no edges, and keep the id {entityId}.</p>;
   return (
-    <Card
-      title="Edges that would move"
-      note={edges.length === 0 && `None. The merged entity would keep the id ${entityId}.`}
-    >
-      {edges.length > 0 && (
-        <ul className="lines">
-          {edges.slice(0, EDGES_SHOWN).map(({ id, rel, from, to, status, after }) => (
-            <li key={id} className="row">
-              {end(from, status)} <span className="muted">{words(rel)}</span> {end(to, status)}
-              <ArrowRight className="muted" />
-              {after.from !== from && "would start from the merged entity"}
-              {after.from === from &&
-                (after.to === entityId ? "would lead to the merged entity" : end(after.to, after.status))}
-            </li>
-          ))}
-          {left > 0 && (
-            <li className="muted">
-              and {truncated ? "over " : ""}
-              {left} more
-            </li>
-          )}
-        </ul>
-      )}
+    <Card title="Edges that would move" note={`The merged entity would keep the id ${entityId}.`}>
+      <ul className="lines">
+        {edges.slice(0, EDGES_SHOWN).map(({ id, rel, from, to, status, after }) => (
+          <li key={id} className="row">
+            {end(from, status)} <span className="muted">{words(rel)}</span> {end(to, status)}
+            <ArrowRight className="muted" />
+            {after.from !== from && "would start from the merged entity"}
+            {after.from === from &&
+              (after.to === entityId ? "would lead to the merged entity" : end(after.to, after.status))}
+          </li>
+        ))}
+        {left > 0 && (
+          <li className="muted">
+            and {truncated ? "over " : ""}
+            {left} more
+          </li>
+        )}
+      </ul>
     </Card>
   );
 }

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleCheck, Info } from "lucide-react";
-import { type ReactElement, useContext, useState } from "react";
+import { type ReactElement, useContext, useLayoutEffect, useState } from "react";
 import { useLocation } from "wouter";
 import { ApiError, Me, useMayDecide, useStatus } from "../app/api.js";
 import { Badge } from "../ui/bits.js";
@@ -24,10 +24,18 @@ function whyAsked({ reason, probability, field }: Review): string {
   return `They are alike, but ${probability < 0.5 ? "not enough" : "differ too plainly"} to be merged unasked.`;
 }
 
+function vetoInWords(message: string): string {
+  const plain = message.replace(
+    /values of (.+), which is exclusive$/,
+    (_, field) => `values of ${words(field)}, of which each can have only one`,
+  );
+  return `${plain.replace(/^./, (first) => first.toUpperCase())}.`;
+}
+
 function Evidence({ sides, comparison }: Dossier): ReactElement {
   // That an identifier outweighs everything is the very rule that a review puts in doubt.
   const evidence = comparison?.evidence.filter(({ level }) => level !== "sharedIdentifier");
-  const note = `${sides.length > 2 ? "For the first two. " : ""}Each point doubles the odds; the line is even odds.`;
+  const note = `${sides.length > 2 ? "For the first two. " : ""}Each point doubles the odds of a match.`;
   return (
     <Card title="The evidence" note={note}>
       {comparison?.obstacles
@@ -35,7 +43,7 @@ function Evidence({ sides, comparison }: Dossier): ReactElement {
         .map(({ message }) => (
           <p key={message} className="banner warn">
             <Info />
-            {message.replace(/^./, (first) => first.toUpperCase())}.
+            {vetoInWords(message)}
           </p>
         ))}
       {evidence ? (
@@ -59,6 +67,8 @@ function OpenReview({ review, desk }: { review: Review; desk: Desk }): ReactElem
     placeholderData: keepPreviousData,
   });
   const { data } = whole;
+  // The last review may have been read to its end.
+  useLayoutEffect(() => void scrollTo(0, 0), []);
   const decide = (verdict: Verdict["verdict"], entities: string[]): (() => void) | undefined => {
     if (!mayDecide || !data || entities.length < 2) return undefined;
     const names = data.sides.flatMap(({ entity }) => (entities.includes(entity.id) ? [titleOf(entity)] : []));
@@ -77,10 +87,8 @@ function OpenReview({ review, desk }: { review: Review; desk: Desk }): ReactElem
                 merged={(part.data ?? dossier).preview.fields}
                 choice={mayDecide && dossier.sides.length > 2 ? { leftOut, toggle } : undefined}
               />
-              <div className="beside">
-                <Rivals {...dossier} />
-                <MovingEdges {...(part.data ?? dossier)} />
-              </div>
+              <Rivals {...dossier} />
+              <MovingEdges {...(part.data ?? dossier)} />
             </div>
             <Evidence {...(part.data ?? dossier)} />
           </div>

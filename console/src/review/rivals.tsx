@@ -18,14 +18,16 @@ export function Rivals({ sides, reviews, neighbours }: Dossier): ReactNode {
     rivals.length > 0 && (
       <Card title="Other candidates" note="Each has a review of its own.">
         <ul className="lines">
-          {rivals.map(({ id, side, rival, probability }) => (
-            <li key={id}>
-              <bdi>{titleOf(side.entity)}</bdi> <span className="muted">({side.entity.id}) may be</span>{" "}
-              <EntityLink entity={rival} />
-              <span className="muted">, {likelihood(probability)} likely</span>
-              <bdi className="muted small block">{summaryOf(rival)}</bdi>
-            </li>
-          ))}
+          {rivals
+            .sort((a, b) => b.probability - a.probability)
+            .map(({ id, side, rival, probability }) => (
+              <li key={id}>
+                <bdi>{titleOf(side.entity)}</bdi> <span className="muted">({side.entity.id}) may be</span>{" "}
+                <EntityLink entity={rival} />
+                <span className="muted">, {likelihood(probability)} likely.</span>{" "}
+                <bdi className="muted small">{summaryOf(rival)}</bdi>
+              </li>
+            ))}
         </ul>
       </Card>
     )

@@ -11,6 +11,7 @@ export function About({ source }: { source: string }): ReactElement {
   const query = useQuery({
     queryKey: ["about", source],
     queryFn: () => dataOf(api.GET("/v1/sources/{source}/page", { params: { path: { source } } })),
+    refetchOnWindowFocus: false,
   });
   return (
     <Loaded query={query}>
@@ -31,7 +32,7 @@ export function About({ source }: { source: string }): ReactElement {
                     <tr key={field}>
                       <th scope="row">{label(field)}</th>
                       {Object.entries({ from, changes, whenMissing, winner }).map(([column, text]) => (
-                        <td key={column}>
+                        <td key={column} className="roomy">
                           <Sentence text={text} />
                         </td>
                       ))}

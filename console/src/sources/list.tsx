@@ -13,7 +13,11 @@ import { Upload } from "./upload.js";
 
 function Feeds(): ReactNode {
   const feeds =
-    useQuery({ queryKey: ["feeds"], queryFn: () => dataOf(api.GET("/v1/feeds")) }).data?.items ?? [];
+    useQuery({
+      queryKey: ["feeds"],
+      queryFn: () => dataOf(api.GET("/v1/feeds")),
+      refetchInterval: SOURCE_POLL_MS,
+    }).data?.items ?? [];
   return (
     feeds.length > 0 && (
       <Card title="Feeds" note="What is handed on to partners.">

@@ -44,7 +44,7 @@ export function Profile({ source }: { source: string }): ReactNode {
                             {kind ? words(kind) : <span className="muted">{types.join(", ")}</span>}{" "}
                             {(key || identifier) && <Badge tone="accent">{key ? "key" : "identifier"}</Badge>}
                           </td>
-                          <td className="muted">
+                          <td className="muted roomy">
                             <Value value={examples.slice(0, 3).join(" · ")} />
                           </td>
                           <td className="small">

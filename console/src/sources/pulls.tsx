@@ -2,12 +2,12 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
 import { api, dataOf, type Schemas, useAction, useIsAdmin } from "../app/api.js";
-import { Badge, type Tone, Value, When } from "../ui/bits.js";
+import { Badge, type Tone, When } from "../ui/bits.js";
 import { count, dateTime, label, number, own } from "../ui/format.js";
 import { Paged } from "../ui/lists.js";
 import { Card, Table } from "../ui/page.js";
 import { Loaded } from "../ui/states.js";
-import { Counts, Refused, SOURCE_POLL_MS } from "./parts.js";
+import { Counts, Refused, Sentence, SOURCE_POLL_MS } from "./parts.js";
 
 const RUNNING_POLL_MS = 500;
 const TONES: Record<string, Tone> = { succeeded: "good", failed: "bad", held: "warn" };
@@ -87,7 +87,7 @@ export function Pulls({ source }: { source: string }): ReactElement {
                         <strong>
                           Last error, <When at={pull.lastError.at} />:
                         </strong>{" "}
-                        <Value value={pull.lastError.message} />
+                        <Sentence text={pull.lastError.message} />
                       </p>
                     </div>
                   )}
@@ -129,13 +129,13 @@ export function Pulls({ source }: { source: string }): ReactElement {
                     </td>
                     <td>
                       {counts && <Counts counts={counts} />}
-                      <span className="muted small block">{error && <Value value={error} />}</span>
+                      <span className="muted small block">{error && <Sentence text={error} />}</span>
                     </td>
                     <td className="narrow row-actions">
                       {isAdmin && replayable && error && (
                         <button
                           type="button"
-                          className="quiet"
+                          title="Read its kept pages again, under today’s mapping"
                           disabled={replay.isPending}
                           onClick={() => replay.mutate(id)}
                         >

@@ -6,7 +6,7 @@ import { Ask } from "../ui/controls.js";
 import { Paged } from "../ui/lists.js";
 import { Card, Table } from "../ui/page.js";
 import { Empty } from "../ui/states.js";
-import { RawRecord, Refused, Sentence } from "./parts.js";
+import { RawRecord, Refused, Sentence, SOURCE_POLL_MS } from "./parts.js";
 
 function BrokenUrls({ source }: { source: string }): ReactElement {
   return (
@@ -19,6 +19,7 @@ function BrokenUrls({ source }: { source: string }): ReactElement {
           }),
         )
       }
+      pollMs={SOURCE_POLL_MS}
       empty={null}
     >
       {(urls) => (
@@ -29,7 +30,7 @@ function BrokenUrls({ source }: { source: string }): ReactElement {
                 <td>
                   <Facets facets={[{ source, externalId }]} />
                 </td>
-                <td>
+                <td className="wide">
                   <Value value={url} />
                 </td>
                 <td>{cause}</td>
@@ -57,6 +58,7 @@ export function Quarantine({ source }: { source: string }): ReactElement {
   return (
     <>
       <Refused error={act.error} />
+      <BrokenUrls source={source} />
       <div className="card flush">
         <Paged
           name={["quarantine", source]}
@@ -112,7 +114,6 @@ export function Quarantine({ source }: { source: string }): ReactElement {
           )}
         </Paged>
       </div>
-      <BrokenUrls source={source} />
     </>
   );
 }

@@ -32,8 +32,23 @@ interface FilterProps {
 }
 
 export function Filter({ name, value, onChange, options }: FilterProps): ReactElement {
+  const isByPointer = useRef(false);
   return (
-    <select aria-label={name} value={value} onChange={({ target }) => onChange(target.value)}>
+    <select
+      aria-label={name}
+      value={value}
+      onPointerDown={() => {
+        isByPointer.current = true;
+      }}
+      onKeyDown={() => {
+        isByPointer.current = false;
+      }}
+      onChange={({ target }) => {
+        onChange(target.value);
+        // Or the next M, D or S would choose an option, and not decide the review.
+        if (isByPointer.current) target.blur();
+      }}
+    >
       {options.map(([option, text]) => (
         <option key={option} value={option}>
           {text}

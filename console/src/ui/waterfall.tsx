@@ -37,22 +37,27 @@ const LEVELS: Record<string, string> = {
   twoSlips: "two characters apart",
 };
 
+/** A row of fewer points than this rounds to nothing. */
+const NEGLIGIBLE_BITS = 0.05;
+
+type Row = Schemas["Evidence"];
+
+/** Beside the one pair that the row names for each of its fields. */
+function hasOtherValues({ field, left, right }: Row): boolean {
+  return left.length + right.length > 2 * field.split(", ").length;
+}
+
 /** A row may be about several fields that count once, such as a street and its town. */
-function finding({ field, level, left, right }: Schemas["Evidence"]): [string, string] {
-  if (field === "prior") return ["Before looking", "few pairs are one"];
-  if (field === "related" && level.includes(" ")) return ["Or related", level];
-  const [fields, levels] = [
-    field.split(", "),
-    level.split(", ").map((name) => own(LEVELS, name) ?? words(name)),
-  ];
-  // Of several values, the row names the pair that weighs most, which would hide that two are equal.
-  if (
-    fields.length === 1 &&
-    left.length + right.length > 2 &&
-    level !== "noEvidence" &&
-    left.some((key) => right.includes(key))
-  )
-    return [label(field), "a value in common"];
+function finding(row: Row): [string, string] {
+  const { field, level } = row;
+  if (field === "prior") return ["Before looking", "two records rarely match"];
+  if (field === "related" && level.includes(" ")) return ["Could be two", `who ${level}`];
+  const fields = field.split(", ");
+  const levels = level
+    .split(", ")
+    .map((name) =>
+      name === "exact" && hasOtherValues(row) ? "a value in common" : (own(LEVELS, name) ?? words(name)),
+    );
   if (new Set(levels).size === 1 || levels.length !== fields.length)
     return [label(fields.join(", ")), [...new Set(levels)].join(", ")];
   return [
@@ -61,17 +66,20 @@ function finding({ field, level, left, right }: Schemas["Evidence"]): [string, s
   ];
 }
 
-function signed(bits: number): string {
-  return `${bits < 0 ? "−" : "+"}${Math.abs(bits).toFixed(1)}`;
+/** The values that the row's words are about, which come first on each side. */
+function namedValues({ field, left, right }: Row): string {
+  return left
+    .slice(0, field.split(", ").length)
+    .map((value, at) => [...new Set([value, right[at] ?? ""])].map((text) => clip(text, 60)).join(" vs "))
+    .join("; ");
 }
 
-export function Waterfall({
-  evidence,
-  withValues,
-}: {
-  evidence: Schemas["Evidence"][];
-  withValues?: boolean;
-}): ReactElement {
+function signed(bits: number): string {
+  const size = Math.abs(bits);
+  return size < NEGLIGIBLE_BITS ? "0.0" : `${bits < 0 ? "−" : "+"}${size.toFixed(1)}`;
+}
+
+export function Waterfall({ evidence, withValues }: { evidence: Row[]; withValues?: boolean }): ReactElement {
   let total = 0;
   const steps = evidence
     .toSorted((a, b) => Number(b.field === "prior") - Number(a.field === "prior") || b.bits - a.bits)
@@ -95,24 +103,28 @@ export function Waterfall({
   return (
     <ol className="waterfall">
       {steps.map(({ row, from, to }) => {
+        const isNegligible = Math.abs(row.bits) < NEGLIGIBLE_BITS;
+        if (isNegligible && row.field === "related") return null;
         const [name, verdict] = finding(row);
-        const values = [row.left, row.right].map((side) => clip(side.join(", "), 60));
+        // Among several values, nobody could guess which two are the near miss.
+        const needsValues =
+          withValues || (hasOtherValues(row) && !/^(exact|different|noEvidence|, )+$/.test(row.level));
         return (
           <li key={`${row.field} ${row.level}`}>
             <span>
               <strong>{name}</strong>{" "}
               <span className={withValues ? "muted" : "muted small block"}>{verdict}</span>
-              {withValues && row.left.length > 0 && (
-                <bdi className="muted small block">{[...new Set(values)].join(" vs ")}</bdi>
+              {needsValues && row.left.length > 0 && (
+                <bdi className="muted small block">{namedValues(row)}</bdi>
               )}
             </span>
-            {bar(from, to, row.field === "prior" ? "plain" : row.bits < 0 ? "bad" : "good")}
+            {bar(from, to, row.field === "prior" || isNegligible ? "plain" : row.bits < 0 ? "bad" : "good")}
             <span className="number">{signed(row.bits)}</span>
           </li>
         );
       })}
       <li className="total">
-        <span>Together, {likelihood(1 / (1 + 2 ** -total))} likely</span>
+        <span>In all, {likelihood(1 / (1 + 2 ** -total))} likely</span>
         {bar(0, total, "accent")}
         <span className="number">{signed(total)}</span>
       </li>
