@@ -1,9 +1,11 @@
 import { type ReactElement, useState } from "react";
 import logo from "../logo.svg";
-import { count } from "../ui/format.js";
+import { count, dateTime } from "../ui/format.js";
 import { useCell } from "./cell.js";
 import { isWaiting, outbox } from "./outbox.js";
 import { signIn } from "./session.js";
+
+const ISO_TIME = /\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)/;
 
 export function SignIn({ refusal }: { refusal?: string }): ReactElement {
   const [key, setKey] = useState("");
@@ -21,7 +23,7 @@ export function SignIn({ refusal }: { refusal?: string }): ReactElement {
         <h1>Sign in to Onefold</h1>
         {refusal && (
           <p className="banner bad" role="alert">
-            {refusal}
+            {refusal.replace(ISO_TIME, dateTime)}
           </p>
         )}
         {waiting > 0 && (

@@ -74,6 +74,10 @@ function namedValues({ field, left, right }: Row): string {
     .join("; ");
 }
 
+function allValues({ left, right }: Row): string {
+  return [left, right].map((side) => clip(side.join(", "), 400)).join("\nvs\n");
+}
+
 function signed(bits: number): string {
   const size = Math.abs(bits);
   return size < NEGLIGIBLE_BITS ? "0.0" : `${bits < 0 ? "−" : "+"}${size.toFixed(1)}`;
@@ -115,7 +119,9 @@ export function Waterfall({ evidence, withValues }: { evidence: Row[]; withValue
               <strong>{name}</strong>{" "}
               <span className={withValues ? "muted" : "muted small block"}>{verdict}</span>
               {needsValues && row.left.length > 0 && (
-                <bdi className="muted small block">{namedValues(row)}</bdi>
+                <bdi className="muted small block" title={allValues(row)}>
+                  {namedValues(row)}
+                </bdi>
               )}
             </span>
             {bar(from, to, row.field === "prior" || isNegligible ? "plain" : row.bits < 0 ? "bad" : "good")}
