@@ -82,7 +82,7 @@ export class Engine implements Resolver {
     const { facets } = this.parts;
 
     const moves = this.index();
-    const loosened = this.linker.relink(this.dirty, this.shaken);
+    const loosened = this.linker.relink(moves.added, this.dirty, this.shaken);
     this.clusters.update(this.shaken);
     new Reviewer(this.parts, this.linker, this.clusters.final, this.ledger).update(this.shaken);
 
@@ -112,7 +112,7 @@ export class Engine implements Resolver {
       this.parts.scorer.adopt(parametersOf(this.parts.profiles.layout, model));
     }
     onStep("scoring");
-    this.linker.relink(this.dirty, this.shaken);
+    this.linker.relink(moves.added, this.dirty, this.shaken);
     onStep("clustering");
     this.clusters.update(this.shaken);
     this.finish(moves);
@@ -158,7 +158,7 @@ export class Engine implements Resolver {
   }
 
   /** Takes in the staged changes, up to the point where scores are needed. */
-  private index(): Moves {
+  private index(): Moves & { added: number[] } {
     const { facets, blocks, rulings } = this.parts;
     const { dirty, shaken } = this;
     if (this.stagedIgnores)
@@ -182,7 +182,7 @@ export class Engine implements Resolver {
     this.linker.admit(added);
     this.clusters.admit(added);
     rulings.apply(moves.facets, this.clusters.groups, shaken);
-    return moves;
+    return { ...moves, added };
   }
 
   private finish(moves: Moves): void {

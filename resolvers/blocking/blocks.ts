@@ -4,7 +4,7 @@
  * at least one of the two is marked dirty.
  */
 import type { Limits } from "../limits.js";
-import { grown, type IdSet } from "../memory/arrays.js";
+import { grown, IdSet } from "../memory/arrays.js";
 import { HashTable } from "../memory/hash-table.js";
 import type { Profiles } from "../profiles/profiles.js";
 import { BlockingKeys, STRENGTHS, STRONG, strengthOf } from "./keys.js";
@@ -30,6 +30,11 @@ export class Blocks {
   private readonly freeRuns: number[][] = [];
   private firstEntry = new Int32Array(0);
   private entryCount = new Int32Array(0);
+  /** Orders the profiles as every block does. It decides who scores a pair, and never the score. */
+  private arrivals = new Float64Array(0);
+  private arrived = 0;
+  private arrivedBeforeUpdate = 0;
+  private readonly others = new IdSet();
   private readonly windows = new Map<number, Window>();
   private readonly unsettled = new Set<Window>();
   private readonly maxSizes: number[];
@@ -45,27 +50,26 @@ export class Blocks {
   update(removed: number[], added: number[], dirty: IdSet): void {
     this.firstEntry = grown(this.firstEntry, this.profiles.end);
     this.entryCount = grown(this.entryCount, this.profiles.end);
+    this.arrivals = grown(this.arrivals, this.profiles.end);
+    this.arrivedBeforeUpdate = this.arrived;
     for (const profile of removed) this.remove(profile, dirty);
     for (const profile of added) this.add(profile, dirty);
     for (const window of this.unsettled) window.settle(dirty);
     this.unsettled.clear();
   }
 
-  /** Adds a profile's candidates, and maybe itself.  */
+  /** Adds a profile's candidates, and maybe itself. */
   addCandidates(profile: number, into: IdSet): void {
-    const { entries } = this;
-    const end = this.firstEntry[profile] + this.entryCount[profile];
-    for (let entry = this.firstEntry[profile]; entry < end; entry++) {
-      const at = entry * ENTRY_WIDTH;
-      if (this.isOversize[entry]) {
-        if (strengthOf(entries[at + KEY]) === STRONG) {
-          this.windows.get(entries[at + KEY])?.addNeighbours(profile, into);
-        }
-        continue;
-      }
-      this.addFrom(entries[at + OLDER], OLDER, into);
-      this.addFrom(entries[at + NEWER], NEWER, into);
-    }
+    this.gather(profile, into, into, true);
+  }
+
+  /** Those that a dirty profile is to be scored with. Of two that are dirty, the newer takes the pair. */
+  addOwnCandidates(profile: number, dirty: IdSet, into: IdSet): void {
+    const { arrivals, others } = this;
+    // Whatever is newer than a new profile is new too, and so dirty.
+    this.gather(profile, into, others, arrivals[profile] <= this.arrivedBeforeUpdate);
+    for (const other of others.drain())
+      if (arrivals[other] < arrivals[profile] || !dirty.has(other)) into.add(other);
   }
 
   /** The same for a profile that is in no block. */
@@ -83,6 +87,20 @@ export class Blocks {
     for (const entry of this.entriesFrom(this.newestOf(this.keys.holdersKey(column, id)))) {
       const profile = this.entries[entry * ENTRY_WIDTH + PROFILE];
       if (values.holds(this.profiles.cell(profile, column), id)) yield profile;
+    }
+  }
+
+  private gather(profile: number, older: IdSet, others: IdSet, withNewer: boolean): void {
+    const { entries } = this;
+    const end = this.firstEntry[profile] + this.entryCount[profile];
+    for (let entry = this.firstEntry[profile]; entry < end; entry++) {
+      const at = entry * ENTRY_WIDTH;
+      if (!this.isOversize[entry]) {
+        this.addFrom(entries[at + OLDER], OLDER, older);
+        if (withNewer) this.addFrom(entries[at + NEWER], NEWER, others);
+      } else if (strengthOf(entries[at + KEY]) === STRONG) {
+        this.windows.get(entries[at + KEY])?.addNeighbours(profile, others);
+      }
     }
   }
 
@@ -104,6 +122,7 @@ export class Blocks {
   private add(profile: number, dirty: IdSet): void {
     const keys = this.keys.of(profile);
     let entry = this.freeRuns[keys.length]?.pop() ?? this.newRun(keys.length);
+    this.arrivals[profile] = ++this.arrived;
     this.firstEntry[profile] = entry;
     this.entryCount[profile] = keys.length;
     const { entries, table } = this;

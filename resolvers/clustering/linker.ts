@@ -20,7 +20,7 @@ export class Linker {
   private readonly screen: Screen;
 
   constructor(private readonly parts: Parts) {
-    this.screen = new Screen(parts.profiles, parts.blocks.keys.sketches);
+    this.screen = new Screen(parts.profiles, parts.scorer, parts.blocks.keys.sketches);
   }
 
   /**
@@ -40,7 +40,6 @@ export class Linker {
   admit(added: number[]): void {
     const { end } = this.parts.profiles;
     this.parts.graph.reserve(end);
-    this.screen.admit(added);
     this.loose = grown(this.loose, end);
 
     for (const profile of added) this.loose[profile] = 0;
@@ -50,7 +49,8 @@ export class Linker {
    * Scores the pairs of `dirty` profiles again, and adds to `shaken` both ends of each pair that it
    * drops or makes. Returns the profiles that have just become loose.
    */
-  relink(dirty: IdSet, shaken: IdSet): number[] {
+  relink(added: number[], dirty: IdSet, shaken: IdSet): number[] {
+    this.screen.admit(added);
     const { facets, graph, judge, rulings } = this.parts;
     const loosened: number[] = [];
     for (const profile of dirty.ids) {
@@ -68,24 +68,23 @@ export class Linker {
     for (const first of dirty.ids) {
       for (let profile: number | undefined = first; profile !== undefined; profile = next.pop()) {
         if (!dirty.has(profile) || !this.linked.add(profile)) continue;
-        if (facets.countOf(profile) > 0 && !this.isLoose(profile)) this.link(profile, next, shaken);
+        if (facets.countOf(profile) > 0 && !this.isLoose(profile)) this.link(profile, next, dirty, shaken);
       }
     }
     this.linked.drain();
     return loosened;
   }
 
-  private link(profile: number, partners: number[], shaken: IdSet): void {
-    const { blocks, graph, judge, profiles, sides, scorer, reviewThreshold } = this.parts;
+  private link(profile: number, partners: number[], dirty: IdSet, shaken: IdSet): void {
+    const { blocks, graph, judge, profiles, sides, reviewThreshold } = this.parts;
     const floor = reviewThreshold - KEPT_BELOW_REVIEW;
-    blocks.addCandidates(profile, this.candidates);
+    blocks.addOwnCandidates(profile, dirty, this.candidates);
     sides.load(profile, this.left);
     for (const other of this.candidates.drain()) {
-      if (this.linked.has(other) || this.isLoose(other)) continue;
-      // Keys of two partitions can collide.
-      if (profiles.partitionOf(other) !== profiles.partitionOf(profile)) continue;
       const bond = judge.bond(profile, other);
-      if (bond === NO_BOND && this.screen.estimate(profile, other, scorer.weights) <= floor) continue;
+      if (bond === NO_BOND && !this.screen.mayExceed(profile, other, floor)) continue;
+      // Keys of two partitions can collide.
+      if (this.isLoose(other) || profiles.partitionOf(other) !== profiles.partitionOf(profile)) continue;
       const score = judge.score(this.left, sides.load(other, this.right), bond);
       if (bond === NO_BOND && score <= floor) continue;
       graph.connect(profile, other, score, bond);

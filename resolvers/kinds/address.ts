@@ -144,5 +144,10 @@ export const addressLadder: Ladder<Address> = {
     const { number, street } = prepare(key);
     return `${number} ${street.slice(0, number === "" ? 8 : 3)}`;
   },
+  anchors(key) {
+    const { number, street } = prepare(key);
+    // With a second number, the first may be that of a flat.
+    return /\d\D+\d/.test(key) ? [""] : [number, street.slice(0, 3), street.slice(-3)];
+  },
   vagueness: (key) => (/\d/.test(key) ? 0 : 5),
 };

@@ -56,5 +56,9 @@ export const emailLadder: Ladder<string> = {
   prepare: plainAddress,
   compare,
   sketch: plainAddress,
+  anchors(key) {
+    const plain = plainAddress(key);
+    return [plain[0] + digitsOf(mailboxOf(plain))];
+  },
   vagueness: (key) => (ROLES.has(mailboxOf(key)) ? 8 : 0),
 };

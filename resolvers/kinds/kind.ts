@@ -39,6 +39,11 @@ export interface Ladder<Form = unknown> {
   compare(a: Form, b: Form): number;
   /** A coarser form that likely variants share, for blocking. Absent, it is the key. */
   sketch?(key: string): string;
+  /**
+   * Up to three pieces of a key, one of which any key that is at all like it has in the same place.
+   * An empty piece stands for any. It spares most comparisons the texts themselves.
+   */
+  anchors?(key: string): string[];
   /** Words that are blocking keys by themselves, and whose rarity training learns. */
   words?(key: string): string[];
   /** How many bits less than usual an agreement on this key is worth, known without any data. */

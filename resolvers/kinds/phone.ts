@@ -48,6 +48,8 @@ const { levels, at } = defineLevels({
   different: ["different", 0.31, 0.97],
 });
 
+const prepare = (key: string): string => key.replace(/^\+|^0+/, "");
+
 function compare(a: string, b: string): number {
   if (a.endsWith(b) || b.endsWith(a)) return at.sameLocalNumber;
   // Numbers that differ only at the end are as often two lines of one office as a slip.
@@ -57,8 +59,9 @@ function compare(a: string, b: string): number {
 
 export const phoneLadder: Ladder<string> = {
   levels,
-  prepare: (key) => key.replace(/^\+|^0+/, ""),
+  prepare,
   compare,
   sketch: (key) => key.slice(-LOCAL_DIGITS),
+  anchors: (key) => (key.length < LOCAL_DIGITS ? [""] : [prepare(key).slice(0, 3), key.slice(-3)]),
   vagueness: (key) => (key.length <= LOCAL_DIGITS ? 2 : 0),
 };

@@ -1,6 +1,6 @@
 /** Typed arrays indexed by id. They live outside the heap, so their size costs the collector nothing. */
 
-type Numbers = Int32Array | Uint8Array;
+type Numbers = Int32Array | Uint8Array | Float64Array;
 
 /** `array`, or a longer copy of it if it has fewer than `length` elements. */
 export function grown<T extends Numbers>(array: T, length: number): T {

@@ -1,9 +1,11 @@
 /** Puts two values of one column on a level. The answer is the same either way round. */
+
 import type { Level, WordWeight } from "../kinds/kind.js";
 import { builtInWordWeight } from "../kinds/words/common-words.js";
 import { mix } from "../memory/hash.js";
 import type { Column } from "../profiles/columns.js";
-import { MUTED, type Values } from "../profiles/values.js";
+import { Derived, MUTED, type Values } from "../profiles/values.js";
+import { packAnchors, shareAnchor } from "./anchors.js";
 
 /** The level of two values that say nothing about each other. */
 export const NO_LEVEL = -1;
@@ -31,6 +33,8 @@ export class Comparer {
   /** Recent answers, as rows of two ids and a level: a cluster compares the same values many times. */
   private readonly memo = new Int32Array(MEMO_SIZE * 3);
   private isMemoStale = false;
+  private readonly anchors: Derived | undefined;
+  private readonly isScoped: boolean;
 
   constructor(
     readonly column: Column,
@@ -38,6 +42,9 @@ export class Comparer {
   ) {
     this.levels = levelsOf(column);
     this.different = column.ladder.levels.length - 1;
+    this.isScoped = Boolean(column.scope || column.serial);
+    const { anchors } = column.ladder;
+    this.anchors = anchors && new Derived(values, (id) => packAnchors(anchors(values.keyOf(id))));
     values.onNew.push((id) => {
       if (id > this.greatestId) {
         this.greatestId = id;
@@ -57,10 +64,11 @@ export class Comparer {
   }
 
   level(x: number, y: number): number {
-    const { values } = this;
+    const { values, anchors } = this;
     if ((values.flags[x] | values.flags[y]) & MUTED) return NO_LEVEL;
     if (x === y) return 0;
-    if (this.column.scope || this.column.serial) return this.qualifiedLevel(x, y);
+    if (this.isScoped) return this.qualifiedLevel(x, y);
+    if (anchors && !shareAnchor(anchors.of(x), anchors.of(y))) return this.different;
     return x < y ? this.rememberedLevel(x, y) : this.rememberedLevel(y, x);
   }
 

@@ -79,6 +79,14 @@ export class Scorer {
     return Math.min(MAX_SIZE_SCORE, Math.round(sizeBits * scoreOf(excess)));
   }
 
+  /** The most that a cell can score against any other. */
+  ceiling(column: number, cell: number): number {
+    const values = this.profiles.values[column];
+    if (values.flags[cell] & IS_LIST)
+      return Math.max(...values.partsOf(cell).map((id) => this.ceiling(column, id)));
+    return this.weights.columns[column].ceiling(this.rarities[column].of(cell));
+  }
+
   /** The level of two single values, allowing for a name that stands in another of its side's columns. */
   level(column: number, x: number, y: number, a: Side, b: Side): number {
     const comparer = this.comparers[column];

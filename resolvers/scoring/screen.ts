@@ -1,20 +1,21 @@
 /**
- * A rough score of two profiles from one integer per column, which spares most candidate pairs any
+ * A rough score of two profiles from two integers per column, which spares most candidate pairs any
  * comparison of text. It errs on the hopeful side, and depends on the two profiles' content alone.
  */
 import { grown } from "../memory/arrays.js";
 import type { Profiles } from "../profiles/profiles.js";
 import { Derived, IS_LIST } from "../profiles/values.js";
 import { BIT, NONE } from "./bits.js";
-import type { Weights } from "./weights.js";
+import type { Scorer } from "./scorer.js";
 
 // A print is 11 bits of a value's sketch above 20 that say which characters it has. These are not:
 const UNKNOWN = 0;
 /** A list or a phrase, which may agree in ways that no print shows. */
 const HOPEFUL = -1;
 const CHARACTER_BITS = 20;
+const CHARACTERS = 2 ** CHARACTER_BITS - 1;
 const CHARACTERS_READ = 12;
-/** Allows for rare values, and for likeness that the prints miss. */
+/** Allows for likeness that the prints miss. */
 const ALLOWANCE = 4 * BIT;
 const MAX_NEAR_SCORE = 8 * BIT;
 
@@ -35,8 +36,12 @@ function hasAtMostTwoBits(bits: number): boolean {
 
 const haveOneSketch = (x: number, y: number): boolean => x > 0 && (x ^ y) >>> CHARACTER_BITS === 0;
 
+/** For values of two columns, whose sketches do not compare. */
+const mayBeEqual = (x: number, y: number): boolean => x > 0 && ((x ^ y) & CHARACTERS) === 0;
+
 export class Screen {
-  private prints = new Int32Array(0);
+  /** For each profile and column, its print and the most that an agreement on its value can score. */
+  private rows = new Int32Array(0);
   private readonly valuePrints: Derived[];
   private readonly width: number;
   private readonly scores: Int32Array;
@@ -44,6 +49,7 @@ export class Screen {
 
   constructor(
     private readonly profiles: Profiles,
+    private readonly scorer: Scorer,
     sketches: Derived[],
   ) {
     this.width = profiles.columns.length;
@@ -61,38 +67,45 @@ export class Screen {
     });
   }
 
+  /** Under the model that the scorer has now, and must keep. */
   admit(added: number[]): void {
-    const { profiles, width } = this;
-    this.prints = grown(this.prints, profiles.end * width);
+    const { profiles, width, scorer } = this;
+    const rows = (this.rows = grown(this.rows, profiles.end * width * 2));
     for (let column = 0; column < width; column++) {
       for (const profile of added) {
         const cell = profiles.cell(profile, column);
-        this.prints[profile * width + column] = cell === 0 ? UNKNOWN : this.valuePrints[column].of(cell);
+        const at = (profile * width + column) * 2;
+        rows[at] = cell === 0 ? UNKNOWN : this.valuePrints[column].of(cell);
+        if (cell !== 0) rows[at + 1] = scorer.ceiling(column, cell);
       }
     }
   }
 
-  estimate(a: number, b: number, weights: Weights): number {
-    const { prints, width } = this;
-    const left = a * width;
-    const right = b * width;
+  mayExceed(a: number, b: number, floor: number): boolean {
+    const { rows, width, scores } = this;
+    const { weights } = this.scorer;
+    let left = a * width * 2;
+    let right = b * width * 2;
     // Given and family names are the first two columns, and may stand in each other's place.
     const isCrossed =
-      this.isPerson &&
-      (haveOneSketch(prints[left], prints[right + 1]) || haveOneSketch(prints[left + 1], prints[right]));
-    const { scores } = this;
-    for (let column = 0; column < width; column++) {
-      const x = prints[left + column];
-      const y = prints[right + column];
-
-      const { agreement, difference } = weights.columns[column];
+      this.isPerson && (mayBeEqual(rows[left], rows[right + 2]) || mayBeEqual(rows[left + 2], rows[right]));
+    for (let column = 0; column < width; column++, left += 2, right += 2) {
+      const x = rows[left];
+      const y = rows[right];
       if (x === UNKNOWN || y === UNKNOWN) scores[column] = NONE;
-      else if (x === HOPEFUL || y === HOPEFUL || haveOneSketch(x, y) || (isCrossed && column < 2))
-        scores[column] = agreement;
-      else if (hasAtMostTwoBits((x ^ y) & (2 ** CHARACTER_BITS - 1)))
-        scores[column] = Math.min(agreement >> 1, MAX_NEAR_SCORE);
-      else scores[column] = difference;
+      else if (x === HOPEFUL || y === HOPEFUL || haveOneSketch(x, y))
+        scores[column] = Math.min(rows[left + 1], rows[right + 1]);
+      else if (hasAtMostTwoBits((x ^ y) & CHARACTERS))
+        scores[column] = Math.min(
+          weights.columns[column].agreement >> 1,
+          MAX_NEAR_SCORE,
+          rows[left + 1],
+          rows[right + 1],
+        );
+      else scores[column] = weights.columns[column].difference;
+      if (isCrossed && column < 2 && scores[column] !== NONE)
+        scores[column] = Math.max(scores[column], weights.columns[column].bestLikeness);
     }
-    return weights.total(scores) + ALLOWANCE;
+    return weights.total(scores, floor - ALLOWANCE) > floor - ALLOWANCE;
   }
 }

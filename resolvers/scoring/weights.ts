@@ -15,18 +15,25 @@ export class ColumnWeights {
   /** 1 for the levels on which a rare value counts for more. */
   private readonly takesRarity: Uint8Array;
   private readonly usualRarity: number;
+  /** The best score of a level that takes no account of rarity. */
+  readonly bestLikeness: number;
 
   constructor(column: Column, field: FieldModel) {
     const levels = levelsOf(column).map((level) => ({ ...level, ...field.levels[level.name] }));
     this.scores = Int32Array.from(levels, ({ m, u }) => scoreOf(m / u));
     this.takesRarity = Uint8Array.from(levels, ({ fit }) => Number(fit === "equal" || fit === "close"));
     this.usualRarity = -scoreOf(levels[0].u);
+    this.bestLikeness = Math.max(...this.scores.filter((_, level) => !this.needsRarity(level)));
     this.agreement = this.scores[0] + Math.max(0, scoreOf(levels[0].u / field.rareValue) >> 2);
     this.difference = this.scores[column.ladder.levels.length - 1];
   }
 
   needsRarity(level: number): boolean {
     return this.takesRarity[level] === 1;
+  }
+
+  ceiling(rarity: number): number {
+    return Math.max(this.score(0, rarity), this.bestLikeness);
   }
 
   /** `rarity` is that of the commoner of the two values. */
@@ -81,8 +88,8 @@ export class Weights {
     this.relationScores = new Int32Array(this.relations.length);
   }
 
-  /** The odds of one entity, against strangers and every relation together. */
-  total(columnScores: Int32Array): number {
+  /** The odds of one entity, against strangers and every relation together. At `floor` or below, it may be too high. */
+  total(columnScores: Int32Array, floor = NONE): number {
     const { units, unitScores, relations } = this;
     let evidence = 0;
     for (let unit = 0; unit < units.length; unit++) {
@@ -92,6 +99,7 @@ export class Weights {
       if (score !== NONE && unit < units.length - 1) evidence += score;
     }
     this.evidence = evidence;
+    if (this.prior + evidence <= floor) return floor;
     let others = 0;
     for (let at = 0; at < relations.length; at++) {
       const { prior, shared, unshared } = relations[at];
