@@ -46,10 +46,10 @@ export function isNumber(value: Json): boolean {
 export function canonicalJson(value: Json): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   if (!isObject(value)) return JSON.stringify(value);
-  const members = Object.keys(value)
-    .sort()
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
-  return `{${members.join(",")}}`;
+  let members = "";
+  for (const key of Object.keys(value).sort())
+    members += `,${JSON.stringify(key)}:${canonicalJson(value[key])}`;
+  return `{${members.slice(1)}}`;
 }
 
 /** A value as a person would type it. */

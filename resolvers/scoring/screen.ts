@@ -70,7 +70,8 @@ export class Screen {
   /** Under the model that the scorer has now, and must keep. */
   admit(added: number[]): void {
     const { profiles, width, scorer } = this;
-    const rows = (this.rows = grown(this.rows, profiles.end * width * 2));
+    this.rows = grown(this.rows, profiles.end * width * 2);
+    const { rows } = this;
     for (let column = 0; column < width; column++) {
       for (const profile of added) {
         const cell = profiles.cell(profile, column);

@@ -1,8 +1,8 @@
 /** Builds the HTTP API. Starting it is the caller's business. */
 
-import helmet from "@fastify/helmet";
 import fastify, { LogController } from "fastify";
 import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import helmet from "helmet";
 import qs from "qs";
 import { Problem } from "../../core/errors.js";
 import { stringifyJson } from "../../core/json.js";
@@ -85,7 +85,7 @@ export async function buildApp(services: Services, log: Logger): Promise<App> {
     },
   );
   // Onefold speaks plain HTTP; whatever adds TLS in front of it decides about HSTS.
-  await app.register(helmet, {
+  const secure = helmet({
     hsts: false,
     contentSecurityPolicy: {
       directives: {
@@ -95,6 +95,8 @@ export async function buildApp(services: Services, log: Logger): Promise<App> {
       },
     },
   });
+  // Its Fastify plugin would build all of this again for each request.
+  app.addHook("onRequest", (request, reply, done) => secure(request.raw, reply.raw, () => done()));
   await registerOpenApi(app);
   await app.register(async (guarded: App) => {
     guarded.decorateRequest("key");

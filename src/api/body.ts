@@ -4,10 +4,17 @@ import { type Bytes, gunzip, limitBytes } from "../formats/bytes.js";
 import { LIMITS } from "../limits.js";
 import type { App } from "./route.js";
 
+const SMALL_BODY_BYTES = 32 * 1024;
+
 /** Leaves bodies of every type unread, for routes that stream them. */
 export function streamBodies(app: App): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", (_request, _payload, done) => done(null));
+}
+
+/** Whether the API's own thread can read it in a few milliseconds. */
+export function isSmall({ headers }: FastifyRequest): boolean {
+  return Number(headers["content-length"]) <= SMALL_BODY_BYTES && !headers["content-encoding"];
 }
 
 /** If `use` stops early, the rest is read and dropped, so that a sender who is still sending hears why. */

@@ -1,4 +1,4 @@
-/** What every group of routes is given, and the pieces that they share. */
+/** The pieces that routes share. */
 
 import type {
   FastifyBaseLogger,
@@ -11,8 +11,6 @@ import type {
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Context } from "../services/context.js";
-import type { Keys } from "../services/keys.js";
-import type { Previewer } from "../services/preview.js";
 import { settle } from "../services/settle.js";
 import { flag } from "../views/common.js";
 
@@ -24,10 +22,7 @@ export type App = FastifyInstance<
   ZodTypeProvider
 >;
 
-export interface Services extends Context {
-  keys: Keys;
-  preview: Previewer;
-}
+export type { Services } from "./services.js";
 
 export const idParams = z.object({
   id: z

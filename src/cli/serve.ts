@@ -3,13 +3,12 @@ import { readFile } from "node:fs/promises";
 import type { AddressInfo } from "node:net";
 import { Command, InvalidArgumentError } from "commander";
 import { Problem } from "../../core/errors.js";
+import { servicesOf } from "../api/services.js";
 import { type BackendSettings, backendSettings } from "../backend.js";
 import { parseConfig } from "../config/parse.js";
 import { createLogger, type Logger } from "../log.js";
 import { openRuntime, type Runtime } from "../runtime.js";
 import { loadDemo } from "../services/demo.js";
-import { Keys } from "../services/keys.js";
-import { previewer } from "../services/preview.js";
 import { chosenShards } from "../state/shards.js";
 import { DEFAULT_PORT } from "./connection.js";
 import { dataOption } from "./options.js";
@@ -68,18 +67,18 @@ async function serve(options: ServeOptions): Promise<void> {
     const worker = options.worker ? await runtime.startWorker() : { died: NEVER };
     // Loaded only now, while the resolver's thread loads its own modules.
     const { buildApp } = await import("../api/app.js");
-    const keys = new Keys(runtime, process.env.ONEFOLD_ADMIN_KEY);
-    const app = await buildApp(
-      { store: runtime.store, queue: runtime.queue, keys, preview: previewer(runtime, settings) },
-      log,
-    );
+    const services = servicesOf(runtime, settings, process.env.ONEFOLD_ADMIN_KEY);
+    const app = await buildApp(services, log);
     runtime.onStop(() => app.close());
     if (options.demo) await loadDemo(runtime);
-    await app.listen({ port: options.port, host: options.host });
+    await app.listen({ port: options.port, host: options.host }).catch((error) => {
+      if (error.code !== "EADDRINUSE") throw error;
+      throw new Problem("unavailable", `Port ${options.port} is in use. Choose another with --port.`);
+    });
     const host = options.host.includes(":") ? `[${options.host}]` : options.host;
     const url = `http://${host}:${(app.server.address() as AddressInfo).port}`;
     // Made only now: a start that fails must not use up the one chance to see it.
-    const adminKey = await keys.ensureAdmin();
+    const adminKey = await services.keys.ensureAdmin();
     if (adminKey)
       console.log(
         `Your admin key, shown only this once:\n\n  export ONEFOLD_ADMIN_KEY=${adminKey}\n\nConsole: ${url}/#key=${adminKey}`,

@@ -18,7 +18,7 @@ export interface Body {
   sheet?: string;
 }
 
-/** Large enough to spread the cost of a commit, small enough to keep the API answering. */
+/** Large enough to spread the cost of a commit, small enough to keep other writers waiting only briefly. */
 export const BATCH_SIZE = 1000;
 
 function requireColumn(columns: string[], wanted: string, option: string): void {

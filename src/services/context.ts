@@ -9,6 +9,12 @@ export interface Context {
   queue: Queue;
 }
 
+/** Landing asks the workers nothing. */
+export interface LoadContext {
+  store: Store;
+  queue: Pick<Queue, "wake">;
+}
+
 /** Commits a plan, and wakes the lanes that it left work for. */
 export async function submit<Plan extends { commit: Commit }>(
   { store, queue }: Context,

@@ -13,7 +13,7 @@ import { isHeld, type Load, MAPPING } from "../state/loads.js";
 import { entityOf } from "../state/membership.js";
 import type { LoadReport } from "../views/loads.js";
 import { requireRoom } from "./backlog.js";
-import type { Context } from "./context.js";
+import type { LoadContext } from "./context.js";
 import { settle } from "./settle.js";
 
 const MAX_EXAMPLES = 10;
@@ -70,7 +70,7 @@ class Reporter implements Remarks {
 }
 
 async function results(
-  { store }: Context,
+  { store }: LoadContext,
   source: string,
   admitted: Admitted[],
 ): Promise<LoadReport["results"]> {
@@ -92,7 +92,7 @@ async function results(
 
 /** With `wait`, answers only once the load is resolved, or held, or the signal aborts. */
 export async function runLoad(
-  context: Context,
+  context: LoadContext,
   landing: Landing,
   wait: AbortSignal | undefined,
   send: (remarks: Remarks) => Promise<void>,

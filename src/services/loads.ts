@@ -11,7 +11,7 @@ import { type NativeOptions, NativeReader } from "../ingest/native.js";
 import { patched } from "../ingest/patch.js";
 import { readConfig } from "../state/configs.js";
 import type { LoadReport } from "../views/loads.js";
-import type { Context } from "./context.js";
+import type { LoadContext } from "./context.js";
 import { runLoad } from "./load-report.js";
 
 export interface LoadOptions {
@@ -27,14 +27,16 @@ export interface LoadOptions {
   wait?: AbortSignal;
 }
 
-function landingOf({ store, queue }: Context, source: string, options: LoadOptions): Landing {
+export type BodyOptions = Omit<LoadOptions, "snapshotOf"> & NativeOptions & { snapshot?: boolean };
+
+function landingOf({ store, queue }: LoadContext, source: string, options: LoadOptions): Landing {
   const { snapshotOf, type = snapshotOf } = options;
   return new Landing(store, queue, newLoad(source, { ...options, type, snapshot: snapshotOf !== undefined }));
 }
 
 /** `batches` may be a function, which is given the list of the load's warnings to add to. */
 export function landRecords(
-  context: Context,
+  context: LoadContext,
   source: string,
   batches: Batches | ((warnings: string[]) => Batches),
   options: LoadOptions = {},
@@ -52,10 +54,10 @@ export function landRecords(
 
 /** Lands a body of any format, whose records may be in envelopes or not. */
 export async function landBody(
-  context: Context,
+  context: LoadContext,
   source: string,
   body: Body,
-  options: Omit<LoadOptions, "snapshotOf"> & NativeOptions & { snapshot?: boolean },
+  options: BodyOptions,
 ): Promise<LoadReport> {
   const reader = new NativeReader((await readConfig(context.store)).config, source, options);
   const { type } = reader;
@@ -71,7 +73,7 @@ export async function landBody(
 
 /** A patch that a check would stop is refused: held for later, it would undo the patches in between. */
 export function patchRecord(
-  context: Context,
+  context: LoadContext,
   { source, externalId }: FacetRef,
   patch: JsonObject,
   options: LoadOptions = {},
@@ -102,7 +104,7 @@ export function patchRecord(
 }
 
 export function deleteRecord(
-  context: Context,
+  context: LoadContext,
   { source, externalId }: FacetRef,
   options: LoadOptions & { timestamp?: string; sequence?: number } = {},
 ): Promise<LoadReport> {

@@ -64,10 +64,11 @@ export async function readWork(
   counters: Counters,
   lane: string,
   maxWeight: number,
+  from: number = cursorOf(counters, lane),
 ): Promise<StreamEntry<Work>[]> {
   const entries: StreamEntry<Work>[] = [];
   const head = headOf(counters, lane);
-  for (let after = cursorOf(counters, lane), weight = 0; after < head && weight < maxWeight; ) {
+  for (let after = from, weight = 0; after < head && weight < maxWeight; ) {
     const limit = Math.min(head - after, 20 + entries.length);
     const page = (await store.readStream({ stream: `log-${lane}`, after, limit })) as StreamEntry<Work>[];
     for (const entry of page) weight += weightOf(entry.body);

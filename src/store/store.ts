@@ -139,7 +139,7 @@ export interface Documents {
 }
 
 export interface StoreOptions {
-  /** Lets a commit hold up the calling thread, where it would otherwise go to a thread of its own. */
+  /** Lets a small commit hold up the calling thread, where it would otherwise go to a thread of its own. */
   blocking: boolean;
   /** For a reader only: on SQLite, every read sees the moment of the first. */
   snapshot?: boolean;

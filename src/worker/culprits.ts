@@ -13,7 +13,8 @@ import { type Recipe, readRecipe, ShardState } from "./shard-state.js";
 function throws(shard: string, recipe: Recipe, facets: StoredFacet[]): boolean {
   try {
     const state = ShardState.empty(shard, recipe);
-    state.apply(new Map(facets.map((facet) => [facetKey(facet), facet])), []);
+    state.take(facets.map((facet) => [facetKey(facet), facet]));
+    state.apply([]);
     for (const facet of facets) contentOf(typeOfShard(shard) ?? facet.type, state.config, [facet], []);
     return false;
   } catch {

@@ -1,5 +1,6 @@
 /** Brings the store into line with a shard's clusters and reviews, in parts made of whole merges and splits. */
 
+import { EventEmitter, once } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { EntityId } from "../../core/entity.js";
 import { type FacetKey, facetKey } from "../../core/facet.js";
@@ -23,6 +24,8 @@ export interface Destination {
 
 export class Reconciliation {
   private readonly done = new Set<FacetKey>();
+  /** The last part, which commits while the next is worked out. */
+  private committed: Promise<void> = Promise.resolve();
   private readonly listed: ShardView["listed"] = new Map();
 
   constructor(
@@ -51,6 +54,7 @@ export class Reconciliation {
     }
     for (const chunk of chunks(changes, BATCHING.partSize)) await this.part(takeSeeds(), chunk);
     await this.part(takeSeeds(), lastReviews, closing);
+    await this.committed;
   }
 
   /**
@@ -82,8 +86,9 @@ export class Reconciliation {
     );
   }
 
+  /** Returns once the part is on its way, and the one before it is stored. */
   private async part(seeds: FacetKey[], reviewChanges: ReviewChange[], closing: Commit = {}): Promise<void> {
-    const { destination, state, known, listed } = this;
+    const { destination, state, known, listed, done, committed: earlier } = this;
     const { store } = destination;
     const view: ShardView = {
       store,
@@ -92,11 +97,24 @@ export class Reconciliation {
       listed,
       clusterOf: (key, facet) => state.clusterOf(key, facet),
     };
-    await destination.commit(async () => {
-      const part = await gather(view, seeds);
-      for (const key of part.facets.keys()) this.done.add(key);
+    const events = new EventEmitter();
+    const planned = once(events, "planned");
+    const plan = async (): Promise<Commit> => {
+      let part = await gather(view, seeds);
+      // Parts share no facet, unless a retry meets its own or the store needs repair.
+      if ([...part.facets.keys()].some((key) => done.has(key)))
+        part = await earlier.then(() => gather(view, seeds));
+      for (const key of part.facets.keys()) done.add(key);
       const entities = await new Difference(state, part).commit((count) => destination.newIds(count));
-      return combine(entities, await reviewDifference(store, state.shard, reviewChanges), closing);
-    });
+      const commit = combine(entities, await reviewDifference(store, state.shard, reviewChanges), closing);
+      await earlier;
+      events.emit("planned");
+      return commit;
+    };
+    // Even a part that fails waits for the one before, so that nothing commits behind a rebuild's back.
+    this.committed = destination.commit(plan).finally(() => earlier);
+    await Promise.race([planned, this.committed]);
+    // The store gets the commit before the next part takes the thread.
+    await setImmediate();
   }
 }

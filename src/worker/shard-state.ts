@@ -8,7 +8,7 @@ import type { Cluster, Model, Resolution, Resolver } from "../../resolvers/resol
 import { type Config, type EntityConfig, matchingConfig, referenceSources } from "../config/schema.js";
 import { pages } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
-import { type Decision, facetsOf } from "../state/decisions.js";
+import type { Decision } from "../state/decisions.js";
 import { readModel } from "../state/models.js";
 import { Rulings } from "../state/rulings.js";
 import { setAside } from "../state/set-aside.js";
@@ -83,24 +83,20 @@ export class ShardState implements ShardRules {
     return facet?.shard === this.shard && this.setAside.get(key) !== facet.revision;
   }
 
-  /** `touched` takes in every facet that changed, since its golden record may change where its cluster does not. */
-  apply(facets: Map<FacetKey, StoredFacet | undefined>, decided: Decision[]): Resolution {
-    const { resolver, rulings } = this;
+  /** Hands facets to the engine, for the next `apply`. */
+  take(facets: Iterable<[FacetKey, StoredFacet | undefined]>): void {
+    const { resolver } = this;
     for (const [key, facet] of facets) {
       if (this.holds(key, facet)) resolver?.put(key, facet.fields);
       else resolver?.remove(key);
     }
+  }
+
+  apply(decided: Decision[]): Resolution {
+    const { resolver, rulings } = this;
     for (const decision of decided) rulings.update(decision);
     if (decided.length > 0) resolver?.rule(rulings.forEngine(this.entityType));
-    const resolution = this.resolve();
-    return {
-      ...resolution,
-      touched: new Set([
-        ...facets.keys(),
-        ...decided.flatMap(({ ruling }) => facetsOf(ruling)),
-        ...resolution.touched,
-      ]),
-    };
+    return this.resolve();
   }
 
   clusterOf(key: FacetKey, facet: StoredFacet | undefined): Cluster | undefined {

@@ -1,6 +1,7 @@
 /** Resolves one shard's log. The cursor moves only with the last of a batch's results. */
 
 import { EventEmitter, once } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import { Problem } from "../../core/errors.js";
 import type { FacetKey } from "../../core/facet.js";
 import { chunks, combine } from "../state/collection.js";
@@ -9,7 +10,7 @@ import { type Decision, decisions, facetsOf } from "../state/decisions.js";
 import { announce, finish, hasWork, REPLAY_LANE, readWork, type Work } from "../state/lanes.js";
 import { activeModels, modelKey, models } from "../state/models.js";
 import { facetsIn, shardsOfType, typeOfShard } from "../state/shards.js";
-import type { Commit, Document } from "../store/store.js";
+import type { Commit, Document, StreamEntry } from "../store/store.js";
 import { BATCHING } from "./batching.js";
 import { setCulpritsAside } from "./culprits.js";
 import type { EntityIds } from "./entity-ids.js";
@@ -17,13 +18,19 @@ import type { ShardView } from "./gather.js";
 import type { Lane, LaneWorker } from "./lane.js";
 import { answer, type Question } from "./questions.js";
 import { type Destination, Reconciliation } from "./reconcile.js";
+import { Round } from "./round.js";
 import { readRecipe, ShardState } from "./shard-state.js";
 
-const READ_SIZE = 5000;
+/** Few enough to be garbage before the collector has to move them. */
+const READ_SIZE = 1000;
 const LOAD_WAIT_MS = 10_000;
 
 function keysIn(work: Work[]): FacetKey[] {
   return work.flatMap((entry) => (entry.kind === "facets" ? entry.keys : []));
+}
+
+function changedBy(work: Work[], decided: Decision[]): Set<FacetKey> {
+  return new Set([...keysIn(work), ...decided.flatMap(({ ruling }) => facetsOf(ruling))]);
 }
 
 export class Shard implements LaneWorker {
@@ -60,8 +67,8 @@ export class Shard implements LaneWorker {
     try {
       const first = trainings.length > 0 ? {} : closing;
       if (work.some(({ kind }) => kind === "rebuild")) await this.rebuild(first);
-      else if (state) await this.update(state, work, first);
-      else await this.rebuild(first, await this.changedBy(work));
+      else if (state) await this.update(state, entries, trainings.length === 0);
+      else await this.rebuild(first, changedBy(work, await this.decided(work)));
       if (trainings.length > 0) await this.train(trainings, activated?.version, activated ? {} : closing);
       if (activated) await this.rebuild(closing, new Set());
     } catch (error) {
@@ -86,21 +93,40 @@ export class Shard implements LaneWorker {
     return (await decisions.getMany(this.lane.store, ids)).flatMap((decision) => decision?.body ?? []);
   }
 
-  private async changedBy(work: Work[]): Promise<Set<FacetKey>> {
-    return new Set([
-      ...keysIn(work),
-      ...(await this.decided(work)).flatMap(({ ruling }) => facetsOf(ruling)),
-    ]);
+  /** With `closes`, a backlog of facets that follows is taken too, and the cursor moves past it all. */
+  private async update(state: ShardState, first: StreamEntry<Work>[], closes: boolean): Promise<void> {
+    const { store, name } = this.lane;
+    const round = new Round();
+    let taken: StreamEntry<Work>[] = [];
+    let lastRead: ShardView["known"] = new Map();
+    for (let entries = first, fed = 0; entries.length > 0; ) {
+      const work = entries.map(({ body }) => body);
+      for (const keys of chunks(new Set(keysIn(work)), READ_SIZE)) {
+        lastRead = new Map((await store.getFacets(keys)).map((facet, at) => [keys[at], facet]));
+        state.take(lastRead);
+      }
+      const decided = await this.decided(work);
+      round.add(changedBy(work, decided), state.apply(decided));
+      taken = taken.concat(entries);
+      fed += keysIn(work).length;
+      const goesOn = closes && fed >= BATCHING.partSize && fed < BATCHING.roundFacets;
+      entries = goesOn ? await this.backlogAfter(entries[entries.length - 1].position) : [];
+    }
+    const closing = closes ? finish(name, taken) : {};
+    await new Reconciliation(this.destination, state, lastRead).changes(round.resolution(), closing);
   }
 
-  private async update(state: ShardState, work: Work[], closing: Commit): Promise<void> {
-    const facets: ShardView["known"] = new Map();
-    for (const keys of chunks(new Set(keysIn(work)), READ_SIZE)) {
-      for (const [at, facet] of (await this.lane.store.getFacets(keys)).entries())
-        facets.set(keys[at], facet);
-    }
-    const resolution = state.apply(facets, await this.decided(work));
-    await new Reconciliation(this.destination, state, facets).changes(resolution, closing);
+  /** None if there is only a trickle, which must not keep the results waiting. */
+  private async backlogAfter(position: number): Promise<StreamEntry<Work>[]> {
+    const { store, name } = this.lane;
+    // Lets the thread answer questions.
+    await setImmediate();
+    const counters = await store.readCounters();
+    if (hasWork(counters, REPLAY_LANE)) return [];
+    const entries = await readWork(store, counters, name, BATCHING.shardFacets, position);
+    const work = entries.map(({ body }) => body);
+    const isBacklog = work.every(({ kind }) => kind === "facets") && keysIn(work).length >= BATCHING.partSize;
+    return isBacklog ? entries : [];
   }
 
   private async rebuild(closing: Commit, changed?: Set<FacetKey>): Promise<void> {

@@ -6,8 +6,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 const BUGS = {
   "the engine is not told of a deletion": ["src/worker/shard-state.ts", "else resolver?.remove(key);", ""],
   "an edit that moves no facet leaves the golden record": [
-    "src/worker/shard-state.ts",
-    "...facets.keys(),",
+    "src/worker/round.ts",
+    "for (const key of changed) this.touched.add(key);",
     "",
   ],
   "edges do not hear that an identifier has gone": [

@@ -1,10 +1,9 @@
 import { onTestFinished } from "vitest";
 import { buildApp } from "../../src/api/app.js";
+import { servicesOf } from "../../src/api/services.js";
 import { backendSettings } from "../../src/backend.js";
 import { createLogger } from "../../src/log.js";
 import { openRuntime } from "../../src/runtime.js";
-import { Keys } from "../../src/services/keys.js";
-import { previewer } from "../../src/services/preview.js";
 import { createCrew } from "../../src/worker/crew.js";
 import { ADMIN_KEY, Api } from "./api.js";
 
@@ -18,14 +17,9 @@ export async function start(backend, config = undefined) {
   const log = createLogger("error");
   const runtime = await openRuntime(settings, log);
   onTestFinished(runtime.stop);
-  const { store, queue } = runtime;
+  const { store } = runtime;
   const supervisor = runtime.supervise(createCrew(store, (lane) => supervisor.wake(lane)));
-  const services = {
-    store,
-    queue,
-    keys: new Keys(runtime, ADMIN_KEY),
-    preview: previewer(runtime, settings),
-  };
+  const services = servicesOf(runtime, settings, ADMIN_KEY);
   const [app] = await Promise.all([buildApp(services, log), supervisor.start()]);
   runtime.onStop(() => {
     app.server.closeAllConnections();

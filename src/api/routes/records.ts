@@ -9,7 +9,7 @@ import { erasureView } from "../../views/admin.js";
 import { facetRefSchema, flag, pageOf, pagingQuery } from "../../views/common.js";
 import { facetView, type LoadReport, loadReportView, versionView } from "../../views/loads.js";
 import { requireAccess } from "../access.js";
-import { streamBodies, withBody } from "../body.js";
+import { isSmall, streamBodies, withBody } from "../body.js";
 import { type App, acceptedOrDone, type Services, waitQuery, whileConnected } from "../route.js";
 
 const RECORDS = "/v1/sources/:source/records";
@@ -65,8 +65,11 @@ export async function recordRoutes(app: App, services: Services): Promise<void> 
         const asOfMs = query.asOf ? timestampMs(query.asOf) : undefined;
         return withBody(request, async (bytes) => {
           const options = { ...query, asOfMs, wait: waiting(query, reply) };
-          const report = await landBody(services, params.source, { ...query, ...format, bytes }, options);
-          return answer(reply, report);
+          const load = [params.source, { ...query, ...format, bytes }, options] as const;
+          return answer(
+            reply,
+            await (isSmall(request) ? landBody(services, ...load) : services.bulkLoads.land(...load)),
+          );
         });
       },
     );

@@ -23,23 +23,35 @@ interface Writes {
   close(): void | Promise<void>;
 }
 
+/** Worth the other thread even to a caller that may block, since it can prepare the next one meanwhile. */
+const LARGE_COMMIT_ROWS = 200;
+
 export function openSqliteStore(dataDir: string, { blocking, snapshot }: StoreOptions): Store {
   makeFolder(dataDir);
   const connection = guarded(() => new Connection(dataDir));
-  const writer: Writes = blocking ? guarded(() => new Writer(connection, dataDir)) : threadedWriter(dataDir);
+  const threaded = threadedWriter(dataDir);
+  const writer: Writes = blocking ? guarded(() => new Writer(connection, dataDir)) : threaded;
 
   if (snapshot) connection.run("BEGIN");
   let writesFail = false;
+  let underWay = 0;
 
   async function commit(changes: Commit): Promise<CommitResult> {
     mustBeOpen();
+    const rows = rowsOf(changes);
+    const isLarge = rows.facets.length + rows.entities.length >= LARGE_COMMIT_ROWS;
+    // A commit made here would only wait for the other thread's, and hold up this one meanwhile.
+    const chosen = isLarge || underWay > 0 ? threaded : writer;
+    if (chosen === threaded) underWay++;
     try {
-      const result = await writer.commit(rowsOf(changes));
+      const result = await chosen.commit(rows);
       writesFail = false;
       return result;
     } catch (error) {
       writesFail = error instanceof Problem;
       throw error;
+    } finally {
+      if (chosen === threaded) underWay--;
     }
   }
 
@@ -81,7 +93,8 @@ export function openSqliteStore(dataDir: string, { blocking, snapshot }: StoreOp
     async close() {
       if (!connection.db.open) return;
       connection.db.close();
-      await writer.close();
+      await threaded.close();
+      if (writer !== threaded) await writer.close();
     },
   };
 }

@@ -1,0 +1,33 @@
+/** The thread that lands large bodies. */
+import { workerData } from "node:worker_threads";
+import { type BackendSettings, openStore } from "../backend.js";
+import { serveThread } from "../threads.js";
+import type { BulkParent, BulkThread } from "./bulk-loads.js";
+import { landBody } from "./loads.js";
+
+const store = await openStore(workerData as BackendSettings, { blocking: true });
+const waiting = new Map<number, AbortController>();
+
+async function* bytesOf(id: number): AsyncGenerator<Uint8Array> {
+  for (let chunk = await parent.read(id); chunk; chunk = await parent.read(id)) yield chunk;
+}
+
+const functions: BulkThread = {
+  async land(id, source, body, options, waits) {
+    if (waits) waiting.set(id, new AbortController());
+    const context = { store, queue: { wake: (lane: string) => void parent.wake(lane) } };
+    try {
+      return await landBody(
+        context,
+        source,
+        { ...body, bytes: bytesOf(id) },
+        { ...options, wait: waiting.get(id)?.signal },
+      );
+    } finally {
+      waiting.delete(id);
+    }
+  },
+  stopWaiting: (id) => waiting.get(id)?.abort(),
+  close: () => store.close(),
+};
+const parent = serveThread<BulkParent>(functions);
