@@ -77,7 +77,7 @@ export class Blocks {
     for (const key of this.keys.of(profile)) {
       const newest = this.newestOf(key);
       if (newest !== 0 && this.isOversize[newest]) this.windows.get(key)?.addNeighbours(profile, into);
-      else this.addFrom(newest, OLDER, into);
+      else if (newest !== 0) this.addFrom([newest], OLDER, into);
     }
   }
 
@@ -92,16 +92,20 @@ export class Blocks {
 
   private gather(profile: number, older: IdSet, others: IdSet, withNewer: boolean): void {
     const { entries } = this;
+    const towardsOlder: number[] = [];
+    const towardsNewer: number[] = [];
     const end = this.firstEntry[profile] + this.entryCount[profile];
     for (let entry = this.firstEntry[profile]; entry < end; entry++) {
       const at = entry * ENTRY_WIDTH;
       if (!this.isOversize[entry]) {
-        this.addFrom(entries[at + OLDER], OLDER, older);
-        if (withNewer) this.addFrom(entries[at + NEWER], NEWER, others);
+        if (entries[at + OLDER] !== 0) towardsOlder.push(entries[at + OLDER]);
+        if (withNewer && entries[at + NEWER] !== 0) towardsNewer.push(entries[at + NEWER]);
       } else if (strengthOf(entries[at + KEY]) === STRONG) {
         this.windows.get(entries[at + KEY])?.addNeighbours(profile, others);
       }
     }
+    this.addFrom(towardsOlder, OLDER, older);
+    this.addFrom(towardsNewer, NEWER, others);
   }
 
   private newestOf(key: number): number {
@@ -112,11 +116,14 @@ export class Blocks {
     for (let entry = newest; entry !== 0; entry = this.entries[entry * ENTRY_WIDTH + OLDER]) yield entry;
   }
 
-  private addFrom(first: number, direction: number, into: IdSet): void {
+  /** Walks the lists in step, and not in turn, so that their reads from memory overlap. */
+  private addFrom(queue: number[], direction: number, into: IdSet): void {
     const { entries } = this;
-    for (let entry = first; entry !== 0; entry = entries[entry * ENTRY_WIDTH + direction]) {
-      into.add(entries[entry * ENTRY_WIDTH + PROFILE]);
+    for (let at = 0; at < queue.length; at++) {
+      const next = entries[queue[at] * ENTRY_WIDTH + direction];
+      if (next !== 0) queue.push(next);
     }
+    for (let at = 0; at < queue.length; at++) into.add(entries[queue[at] * ENTRY_WIDTH + PROFILE]);
   }
 
   private add(profile: number, dirty: IdSet): void {
@@ -126,6 +133,7 @@ export class Blocks {
     this.firstEntry[profile] = entry;
     this.entryCount[profile] = keys.length;
     const { entries, table } = this;
+    table.prefetch(keys);
     for (let i = 0; i < keys.length; i++, entry++) {
       const key = keys[i];
       const slot = table.seek(key);

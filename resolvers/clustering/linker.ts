@@ -1,5 +1,5 @@
 /** Keeps the graph equal to what scoring every candidate pair afresh would give. */
-import { grown, IdSet } from "../memory/arrays.js";
+import { grown, IdSet, prefetch } from "../memory/arrays.js";
 import type { Parts } from "../parts.js";
 import { BIT } from "../scoring/bits.js";
 import { NO_BOND } from "../scoring/judge.js";
@@ -80,7 +80,10 @@ export class Linker {
     const floor = reviewThreshold - KEPT_BELOW_REVIEW;
     blocks.addOwnCandidates(profile, dirty, this.candidates);
     sides.load(profile, this.left);
-    for (const other of this.candidates.drain()) {
+    const candidates = this.candidates.drain();
+    this.screen.prefetch(candidates);
+    prefetch(profiles.cells, profiles.width, candidates);
+    for (const other of candidates) {
       const bond = judge.bond(profile, other);
       if (bond === NO_BOND && !this.screen.mayExceed(profile, other, floor)) continue;
       // Keys of two partitions can collide.

@@ -11,6 +11,22 @@ export function grown<T extends Numbers>(array: T, length: number): T {
   return larger;
 }
 
+/** Written only so that the compiler keeps the reads of `prefetch`. */
+const sink = new Int32Array(1);
+
+/**
+ * Reads the rows of `ids` side by side, so that the processor fetches them from memory together.
+ * On large data that wait is most of the time, and one after another it is several times as long.
+ */
+export function prefetch(rows: Int32Array, width: number, ids: number[], mask = -1): void {
+  let sum = 0;
+  for (let at = 0; at < ids.length; at++) {
+    const start = (ids[at] & mask) * width;
+    sum ^= rows[start] ^ rows[start + width - 1];
+  }
+  sink[0] = sum;
+}
+
 /** Ids from 1. Released ones are used again, so edits and deletions do not grow the arrays. */
 export class IdPool {
   /** One past the greatest id so far. */

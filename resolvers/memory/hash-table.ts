@@ -1,4 +1,5 @@
 /** An open-addressing table from hashes to non-zero integers, free of a `Map`'s size limit and garbage. */
+import { prefetch } from "./arrays.js";
 
 const MAX_LOAD = 0.7;
 
@@ -20,6 +21,10 @@ export class HashTable {
       if (at === slots.length) at = 0;
       if (slots[at + 1] === 0 || slots[at] === hash) return at;
     }
+  }
+
+  prefetch(hashes: number[]): void {
+    prefetch(this.slots, this.width, hashes, this.mask);
   }
 
   /** Fills the empty slot that `seek` found. Offsets are void afterwards. */

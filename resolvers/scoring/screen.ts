@@ -2,7 +2,7 @@
  * A rough score of two profiles from two integers per column, which spares most candidate pairs any
  * comparison of text. It errs on the hopeful side, and depends on the two profiles' content alone.
  */
-import { grown } from "../memory/arrays.js";
+import { grown, prefetch } from "../memory/arrays.js";
 import type { Profiles } from "../profiles/profiles.js";
 import { Derived, IS_LIST } from "../profiles/values.js";
 import { BIT, NONE } from "./bits.js";
@@ -80,6 +80,10 @@ export class Screen {
         if (cell !== 0) rows[at + 1] = scorer.ceiling(column, cell);
       }
     }
+  }
+
+  prefetch(profiles: number[]): void {
+    prefetch(this.rows, this.width * 2, profiles);
   }
 
   mayExceed(a: number, b: number, floor: number): boolean {

@@ -1,7 +1,7 @@
 /** How much a worker takes on at a time. No result depends on these. */
 export const BATCHING = {
   /** Facets that a shard hands to its engine together. */
-  shardFacets: 50_000,
+  shardFacets: 200_000,
   /** How far the engine runs ahead of the store under a backlog. Further rewrites each entity fewer times. */
   roundFacets: 1_000_000,
   /** Facets, or reviews, that start one commit. */
