@@ -2,6 +2,7 @@
  * The matching engine. Facets become profiles, blocking proposes pairs, scoring keeps the likely ones
  * as a graph, and clusters are built on that. Each step redoes only what the one before it changed.
  */
+
 import type { Constraint, IgnoredValue } from "../core/decision.js";
 import type { FacetKey } from "../core/facet.js";
 import type { FieldValues } from "../core/value.js";
@@ -26,6 +27,7 @@ import { Ledger } from "./reviews/ledger.js";
 import { Reviewer } from "./reviews/reviewer.js";
 import type { MatchingConfig } from "./schema.js";
 import { parametersOf } from "./scoring/model.js";
+import type { ScoringHelper } from "./scoring/pairs.js";
 import { train } from "./training/train.js";
 
 export function createResolver(config: MatchingConfig, model?: Model): Resolver {
@@ -47,7 +49,11 @@ export class Engine implements Resolver {
   /** Profiles whose clusters must be built again. */
   private readonly shaken = new IdSet();
 
-  constructor(config: MatchingConfig, model?: Model, limits: Limits = LIMITS) {
+  constructor(
+    private readonly config: MatchingConfig,
+    private readonly model?: Model,
+    limits: Limits = LIMITS,
+  ) {
     this.parts = assemble(config, model, limits);
     this.muting = new Muting(this.parts.profiles, this.parts.blocks, limits.maxNamesPerValue);
     this.linker = new Linker(this.parts);
@@ -102,7 +108,11 @@ export class Engine implements Resolver {
    * The first and only `resolve` of a batch, which has no use for reviews. With `shouldTrain` it gives
    * the clusters of a new resolver that was handed what `train` returns, and returns that model.
    */
-  resolveBatch(shouldTrain: boolean, onStep: (step: Step) => void): Model | undefined {
+  resolveBatch(
+    shouldTrain: boolean,
+    onStep: (step: Step) => void,
+    helper?: ScoringHelper,
+  ): Model | undefined {
     onStep("indexing");
     const moves = this.index();
     let model: Model | undefined;
@@ -112,11 +122,17 @@ export class Engine implements Resolver {
       this.parts.scorer.adopt(parametersOf(this.parts.profiles.layout, model));
     }
     onStep("scoring");
-    this.linker.relink(moves.added, this.dirty, this.shaken);
+    helper?.start({ config: this.config, model: model ?? this.model, profiles: this.parts.profiles.copy() });
+    this.linker.relink(moves.added, this.dirty, this.shaken, helper);
     onStep("clustering");
     this.clusters.update(this.shaken);
     this.finish(moves);
     return model;
+  }
+
+  /** How many distinct records it has held at most. */
+  get profileCount(): number {
+    return this.parts.profiles.end - 1;
   }
 
   /** Above every number that `forEachFacet` gives. */

@@ -1,8 +1,10 @@
 /** Keeps the graph equal to what scoring every candidate pair afresh would give. */
-import { grown, IdSet, prefetch } from "../memory/arrays.js";
+
+import { grown, IdSet } from "../memory/arrays.js";
 import type { Parts } from "../parts.js";
 import { BIT } from "../scoring/bits.js";
 import { NO_BOND } from "../scoring/judge.js";
+import { PAIR_WIDTH, PairQueue, type ScoringHelper } from "../scoring/pairs.js";
 import { Screen } from "../scoring/screen.js";
 import { emptySide } from "../scoring/side.js";
 
@@ -15,7 +17,6 @@ export class Linker {
   private readonly linked = new IdSet();
   private readonly candidates = new IdSet();
   private readonly left = emptySide();
-  private readonly right = emptySide();
 
   private readonly screen: Screen;
 
@@ -49,7 +50,7 @@ export class Linker {
    * Scores the pairs of `dirty` profiles again, and adds to `shaken` both ends of each pair that it
    * drops or makes. Returns the profiles that have just become loose.
    */
-  relink(added: number[], dirty: IdSet, shaken: IdSet): number[] {
+  relink(added: number[], dirty: IdSet, shaken: IdSet, helper?: ScoringHelper): number[] {
     this.screen.admit(added);
     const { facets, graph, judge, rulings } = this.parts;
     const loosened: number[] = [];
@@ -65,34 +66,46 @@ export class Linker {
     }
     // Likely matches come next, while their values are still in the processor's cache.
     const next: number[] = [];
+    const pairs = new PairQueue(this.parts, (scored) => this.connect(scored, shaken), helper);
     for (const first of dirty.ids) {
       for (let profile: number | undefined = first; profile !== undefined; profile = next.pop()) {
         if (!dirty.has(profile) || !this.linked.add(profile)) continue;
-        if (facets.countOf(profile) > 0 && !this.isLoose(profile)) this.link(profile, next, dirty, shaken);
+        if (facets.countOf(profile) > 0 && !this.isLoose(profile)) this.propose(profile, dirty, pairs, next);
       }
     }
+    pairs.finish();
     this.linked.drain();
     return loosened;
   }
 
-  private link(profile: number, partners: number[], dirty: IdSet, shaken: IdSet): void {
-    const { blocks, graph, judge, profiles, sides, reviewThreshold } = this.parts;
-    const floor = reviewThreshold - KEPT_BELOW_REVIEW;
+  private get floor(): number {
+    return this.parts.reviewThreshold - KEPT_BELOW_REVIEW;
+  }
+
+  private propose(profile: number, dirty: IdSet, pairs: PairQueue, partners: number[]): void {
+    const { blocks, judge, profiles } = this.parts;
+    const { floor } = this;
     blocks.addOwnCandidates(profile, dirty, this.candidates);
-    sides.load(profile, this.left);
     const candidates = this.candidates.drain();
     this.screen.prefetch(candidates);
-    prefetch(profiles.cells, profiles.width, candidates);
     for (const other of candidates) {
       const bond = judge.bond(profile, other);
       if (bond === NO_BOND && !this.screen.mayExceed(profile, other, floor)) continue;
       // Keys of two partitions can collide.
       if (this.isLoose(other) || profiles.partitionOf(other) !== profiles.partitionOf(profile)) continue;
-      const score = judge.score(this.left, sides.load(other, this.right), bond);
-      if (bond === NO_BOND && score <= floor) continue;
-      graph.connect(profile, other, score, bond);
-      shaken.add(other);
+      pairs.add(profile, other, bond);
       partners.push(other);
+    }
+  }
+
+  private connect(pairs: Int32Array, shaken: IdSet): void {
+    const { floor } = this;
+    for (let at = 0; at < pairs.length; at += PAIR_WIDTH) {
+      const bond = pairs[at + 2];
+      const score = pairs[at + 3];
+      if (bond === NO_BOND && score <= floor) continue;
+      this.parts.graph.connect(pairs[at], pairs[at + 1], score, bond);
+      shaken.add(pairs[at + 1]);
     }
   }
 }

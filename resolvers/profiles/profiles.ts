@@ -13,7 +13,7 @@ import { mix } from "../memory/hash.js";
 import { HashTable } from "../memory/hash-table.js";
 import { type Column, isShareable, type Layout, NAME_PARTS } from "./columns.js";
 import { partitionOf } from "./partitions.js";
-import { qualify, Values } from "./values.js";
+import { qualify, Values, type ValuesCopy } from "./values.js";
 
 const MAX_VALUES_PER_CELL = 32;
 const NO_VALUES: FieldValue[] = [];
@@ -32,6 +32,12 @@ function scopeOf(column: Column, fields: FieldValues): string {
   const values = column.scope === undefined ? [] : (own(fields, column.scope) ?? []);
   const words = values.map(({ key, sent }) => wordsOf((key ?? textOf(sent)).slice(0, MAX_NAME_LENGTH)));
   return words.flat().sort().join(" ");
+}
+
+/** All that scoring reads, as plain data. */
+export interface ProfilesCopy {
+  cells: Int32Array<ArrayBuffer>;
+  values: ValuesCopy[];
 }
 
 export class Profiles {
@@ -100,6 +106,17 @@ export class Profiles {
     this.table.remove(this.hashes[profile], profile);
     this.releaseCells(profile);
     this.ids.release(profile);
+  }
+
+  copy(): ProfilesCopy {
+    const values = this.values.map(({ hashes, flags, texts, lists }) => ({ hashes, flags, texts, lists }));
+    return { cells: this.cells, values };
+  }
+
+  /** Afterwards it is good only for scoring. */
+  adopt({ cells, values }: ProfilesCopy): void {
+    this.cells = cells;
+    for (const [at, copy] of values.entries()) Object.assign(this.values[at], copy);
   }
 
   isHeld(profile: number): boolean {

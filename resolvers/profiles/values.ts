@@ -28,6 +28,8 @@ export function qualify({ key, scope, source, partition }: Qualified): string {
   return (partition ? [key, scope, source, partition] : [key, scope, source]).join(QUALIFIER_SEPARATOR);
 }
 
+export type ValuesCopy = Pick<Values, "hashes" | "flags" | "texts" | "lists">;
+
 export class Values {
   hashes = new Int32Array(0);
   flags = new Uint8Array(0);
@@ -37,8 +39,8 @@ export class Values {
   readonly onNew: ((id: number) => void)[] = [];
   private references = new Int32Array(0);
   private readonly interner = new Interner();
-  readonly texts = this.interner.texts;
-  private readonly lists = new Map<number, number[]>();
+  texts = this.interner.texts;
+  lists = new Map<number, number[]>();
 
   constructor(readonly isQualified = false) {}
 

@@ -1,4 +1,5 @@
 /** One run of the engine over records held in memory: what the service would find, with no store. */
+
 import { entityId } from "../../core/entity.js";
 import { Problem } from "../../core/errors.js";
 import { type FacetKey, type FacetRef, facetKey, facetRef } from "../../core/facet.js";
@@ -8,6 +9,7 @@ import { Engine, type Step } from "../../resolvers/engine.js";
 import type { Model } from "../../resolvers/resolver.js";
 import { type Config, matchingConfig, referenceSources } from "../config/schema.js";
 import { type Contribution, goldenFields, survivals } from "../worker/golden.js";
+import { ThreadedScoring } from "./scoring-helper.js";
 
 export interface Member extends FacetRef {
   entity: string;
@@ -69,8 +71,13 @@ export class Batch {
     for (const [type, engine] of this.engines) {
       const given = own(this.options.models, type);
       const shouldTrain = train && !given && own(this.config.entities, type) !== undefined;
-      const model = engine.resolveBatch(shouldTrain, (step) => onStep(step, type)) ?? given;
-      if (model) this.models[type] = model;
+      const helper = ThreadedScoring.worthStarting(engine.profileCount) ? new ThreadedScoring() : undefined;
+      try {
+        const model = engine.resolveBatch(shouldTrain, (step) => onStep(step, type), helper) ?? given;
+        if (model) this.models[type] = model;
+      } finally {
+        helper?.stop();
+      }
     }
   }
 
