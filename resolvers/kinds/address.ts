@@ -40,8 +40,8 @@ const MAX_STREET_WORDS = 3;
 
 export const address: Kind = {
   parse(sent) {
-    const text = flatText(sent, MAX_NAME_LENGTH, PART_ORDER).replace(/(?<=\w.*)#/, " unit ");
-    const words = wordsOf(text);
+    const text = flatText(sent, MAX_NAME_LENGTH, PART_ORDER);
+    const words = wordsOf(text.includes("#") ? text.replace(/(?<=\w.*)#/, " unit ") : text);
     const short = words.map((word) => SHORT_FORMS.get(word) ?? word);
     return keyOfWords(
       words,

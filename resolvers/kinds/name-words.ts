@@ -7,8 +7,8 @@ import {
   fullness,
   isPlaceholder,
   MAX_NAME_LENGTH,
-  toAscii,
   wordSet,
+  wordsOf,
 } from "./spelling.js";
 
 const TITLES = wordSet(`mr mrs ms miss mx dr doctor prof professor sir dame rev revd reverend hon capt captain
@@ -21,6 +21,7 @@ const GENERATIONS = new Map(
   ),
 );
 const PARTICLES = wordSet("van von der den de del della di da dos du la le el al bin ibn ter ten st mac mc");
+const NAME_WORD = /[a-z0-9]+(?:-[a-z0-9]+)*/g;
 const PART_ORDER = [/^(first|given|fore)/i, /^middle/i, /^(last|family|sur)/i, /^suffix/i];
 
 export function nameText(sent: Json): string {
@@ -29,12 +30,7 @@ export function nameText(sent: Json): string {
 
 /** Hyphens stay, since they show which words make one name. */
 export function nameWords(text: string): string[] {
-  return (
-    toAscii(text)
-      .toLowerCase()
-      .replace(/['`]/g, "")
-      .match(/[a-z0-9]+(?:-[a-z0-9]+)*/g) ?? []
-  );
+  return wordsOf(text, NAME_WORD);
 }
 
 export function isParticle(word: string): boolean {
@@ -51,6 +47,7 @@ export function nameKey(words: string[]): Parsed {
   if (isPlaceholder(words.join(" "))) return PLACEHOLDER;
   const start = words.findIndex((word) => !TITLES.has(word));
   if (start < 0) return unusable("it is only a title");
+  if (words.length === 1) return { key: words[0] };
   const rest = words.slice(start + 1);
   const generation = rest.map((word) => GENERATIONS.get(word)).find(Boolean);
   const name = [words[start], ...rest.filter((word) => !isNameSuffix(word))].join(" ");

@@ -9,6 +9,8 @@ export const MAX_TEXT_LENGTH = 1000;
 export const MAX_NAME_LENGTH = 200;
 
 const NON_ASCII = /[^ -~]/;
+const WORD = /[a-z0-9]+/g;
+const ONE_WORD = /^[A-Za-z0-9]+$/;
 const PLACEHOLDERS = new Set(
   `n a,none,null,nil,nan,undefined,unknown,unk,missing,blank,empty,tbd,tba,not available,not applicable,not known,not given,not provided,not specified,unspecified,no name,anonymous,redacted,deleted,xxx,xxxx`.split(
     ",",
@@ -44,13 +46,9 @@ export function toAscii(text: string): string {
 }
 
 /** Lower-case ASCII words. An apostrophe joins, and any other mark parts. */
-export function wordsOf(text: string): string[] {
-  return (
-    toAscii(text)
-      .toLowerCase()
-      .replace(/['`]/g, "")
-      .match(/[a-z0-9]+/g) ?? []
-  );
+export function wordsOf(text: string, word = WORD): string[] {
+  if (ONE_WORD.test(text)) return [text.toLowerCase()];
+  return toAscii(text).toLowerCase().replace(/['`]/g, "").match(word) ?? [];
 }
 
 export function isPlaceholder(words: string): boolean {
@@ -60,7 +58,7 @@ export function isPlaceholder(words: string): boolean {
 /** The key made of `kept`, unless all the `words` together say nothing. */
 export function keyOfWords(words: string[], kept: string[] = words): Parsed {
   if (words.length === 0) return unusable("it has no letters or digits");
-  const key = words.join(" ");
+  const key = words.length === 1 ? words[0] : words.join(" ");
   if (isPlaceholder(key)) return PLACEHOLDER;
   return { key: kept === words || kept.length === 0 ? key : kept.join(" ") };
 }

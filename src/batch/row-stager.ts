@@ -7,8 +7,6 @@ import { fieldValue, stageFields } from "../ingest/fields.js";
 import type { FieldPlan } from "../ingest/mapping.js";
 import { pathReader } from "../ingest/paths.js";
 
-/** A column's first values are remembered, which takes in the common ones of any column that has some. */
-const MAX_REMEMBERED = 2 ** 14;
 /** Stands for `$externalId`, which a row does not have to hold. */
 const EXTERNAL_ID = -1;
 
@@ -21,21 +19,7 @@ export function columnFinder(columns: string[]): (path: string) => number | unde
 type FieldReader = (cells: string[], externalId: string) => FieldValue[] | undefined;
 
 function oneColumnReader({ config }: FieldPlan, column: number, locale: Locale): FieldReader {
-  const remembered = new Map<string, FieldValue[] | undefined>();
-  let hits = 0;
-  return (cells) => {
-    const cell = cells[column];
-    if (cell === "") return undefined;
-    const isFull = remembered.size === MAX_REMEMBERED;
-    const known = isFull && hits < MAX_REMEMBERED / 4 ? undefined : remembered.get(cell);
-    if (known) {
-      hits++;
-      return known;
-    }
-    const values = cell.trim() === "" ? undefined : [fieldValue(config, cell, locale)];
-    if (!isFull) remembered.set(cell, values);
-    return values;
-  };
+  return (cells) => (cells[column].trim() === "" ? undefined : [fieldValue(config, cells[column], locale)]);
 }
 
 export class RowStager {

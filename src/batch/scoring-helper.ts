@@ -5,7 +5,7 @@ import type { ScoringHelper, ScoringSetup } from "../../resolvers/scoring/pairs.
 import { packageFile } from "../package-file.js";
 
 /** Below this, a thread would take longer to start than it saves. */
-const MIN_PROFILES = 30_000;
+const MIN_PROFILES = 150_000;
 const MAX_OFFERED = 4;
 
 export class ThreadedScoring implements ScoringHelper {
