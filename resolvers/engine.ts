@@ -84,11 +84,11 @@ export class Engine implements Resolver {
     }
   }
 
-  resolve(): Resolution {
+  resolve(helper?: ScoringHelper): Resolution {
     const { facets } = this.parts;
 
     const moves = this.index();
-    const loosened = this.linker.relink(moves.added, this.dirty, this.shaken);
+    const loosened = this.relink(moves.added, this.model, helper);
     this.clusters.update(this.shaken);
     new Reviewer(this.parts, this.linker, this.clusters.final, this.ledger).update(this.shaken);
 
@@ -122,8 +122,7 @@ export class Engine implements Resolver {
       this.parts.scorer.adopt(parametersOf(this.parts.profiles.layout, model));
     }
     onStep("scoring");
-    helper?.start({ config: this.config, model: model ?? this.model, profiles: this.parts.profiles.copy() });
-    this.linker.relink(moves.added, this.dirty, this.shaken, helper);
+    this.relink(moves.added, model ?? this.model, helper);
     onStep("clustering");
     this.clusters.update(this.shaken);
     this.finish(moves);
@@ -199,6 +198,11 @@ export class Engine implements Resolver {
     this.clusters.admit(added);
     rulings.apply(moves.facets, this.clusters.groups, shaken);
     return { ...moves, added };
+  }
+
+  private relink(added: number[], model: Model | undefined, helper: ScoringHelper | undefined): number[] {
+    helper?.start({ config: this.config, model, profiles: this.parts.profiles.copy() });
+    return this.linker.relink(added, this.dirty, this.shaken, helper);
   }
 
   private finish(moves: Moves): void {

@@ -2,12 +2,14 @@
  * What the engine offers. After `resolve`, clusters, links and reviews are a function of the current
  * facets, the rulings, the configuration and the model, whatever the order and size of the batches.
  */
+
 import type { Constraint, IgnoredValue } from "../core/decision.js";
 import type { Link } from "../core/entity.js";
 import type { FacetKey } from "../core/facet.js";
 import type { JsonObject } from "../core/json.js";
 import type { Review } from "../core/review.js";
 import type { FieldValues } from "../core/value.js";
+import type { ScoringHelper } from "./scoring/pairs.js";
 
 export interface Cluster {
   /** In key order. */
@@ -30,7 +32,7 @@ export interface Evidence {
   field: string;
   level: string;
   bits: number;
-  /** The normal forms that were compared. */
+  /** The normal forms that were compared. Each starts with the one that the level is about. */
   left: string[];
   right: string[];
 }
@@ -67,7 +69,7 @@ export interface Resolver {
   remove(key: FacetKey): void;
   /** Replaces all of the stewards' rulings. */
   rule(rulings: (Constraint | IgnoredValue)[]): void;
-  resolve(): Resolution;
+  resolve(helper?: ScoringHelper): Resolution;
 
   // The rest read the state that the last `resolve` left, and change nothing.
   clusterOf(key: FacetKey): Cluster | undefined;

@@ -2,11 +2,14 @@
  * Typed calls between a thread and its parent, in both directions. A thrown `Problem` arrives as a
  * `Problem`, and every call to a thread that has ended fails rather than waits.
  */
+import { getPriority, setPriority } from "node:os";
 import { type MessagePort, parentPort, Worker, type WorkerOptions } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { Problem } from "../core/errors.js";
 import { packageFile } from "./package-file.js";
 import { type ProblemData, problemData, reviveProblem } from "./problem-data.js";
+
+const BACKGROUND_NICENESS = 5;
 
 /** The other side's functions, each returning a promise. */
 export type Calls<Remote extends object> = BirpcReturn<Remote, object>;
@@ -56,6 +59,11 @@ export function startThread<Remote extends object>(
     await worker.terminate();
   }
   return { calls, ended, stop };
+}
+
+/** Lets the thread that answers reads go first. Only on Linux does a thread have a priority of its own. */
+export function giveWay(): void {
+  if (process.platform === "linux") setPriority(Math.max(getPriority(), BACKGROUND_NICENESS));
 }
 
 /** Offers `functions` to the parent, and returns the parent's own. Earlier calls wait for this. */

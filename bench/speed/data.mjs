@@ -58,8 +58,8 @@ export function bySource(name, { randomIds } = {}) {
   });
   const folder = scratch();
   const files = [...lines].map(([source, rows]) => {
-    writeFileSync(join(folder, source), rows.join("\n"));
-    return { source, path: join(folder, source) };
+    writeFileSync(join(folder, `${source}.csv`), rows.join("\n"));
+    return { source, path: join(folder, `${source}.csv`) };
   });
   return { config, type, files, count, sample };
 }

@@ -1,11 +1,15 @@
 /** The service on SQLite: loading, answering and restarting, at each size. */
+
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { resolve, splink } from "./batch.mjs";
 import { bySource } from "./data.mjs";
 import { timeFeatures } from "./features.mjs";
-import { launch, seconds } from "./processes.mjs";
+import { launch } from "./processes.mjs";
 import { report } from "./report.mjs";
 import { caller, p99, rate, serve } from "./service.mjs";
+
+const READ_PAUSE_MS = 10;
 
 /** @typedef {Awaited<ReturnType<typeof serve>>} Server */
 
@@ -59,21 +63,9 @@ async function readsDuringLoad(size) {
   let loading = true;
   const loaded = server.load(data).finally(() => (loading = false));
   // Paced, so that the reader does not take a core from the load.
-  let nextMs = 0;
-  const times = [];
-  while (loading) {
-    await new Promise((resume) => setTimeout(resume, nextMs - performance.now()));
-    nextMs = performance.now() + 10;
-    times.push(await seconds(read));
-  }
+  const busy = await p99(read, () => setTimeout(READ_PAUSE_MS).then(() => loading));
   report("REST with random ids, against Splink", size, "s", await loaded, (await splink(size)).seconds);
-  report(
-    "p99 of reads meanwhile, against idle",
-    size,
-    "ms",
-    times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)] * 1000,
-    idle,
-  );
+  report("p99 of reads meanwhile, against idle", size, "ms", busy, idle);
   await server.stop();
 }
 
@@ -111,7 +103,7 @@ export async function embedded(sizes) {
     for (const [work, ms] of Object.entries(times))
       report(`p99 of ${work}, against the smallest size`, size, "ms", ms, smallest[work]);
     await entityReads(server, size);
-    if (process.env.FEATURES) await timeFeatures(server, size, "SQLite");
+    if (process.env.FEATURES) await timeFeatures(server, data, size, "SQLite");
     await server.stop();
     const again = await restart({ dataDir: server.dataDir });
     report("restart until reads and landing work, against empty", size, "s", again.serving, empty.serving);

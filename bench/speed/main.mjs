@@ -1,4 +1,5 @@
 /** npm run bench [-- PART[=SIZE,SIZE]...]. Prints a Markdown table, each row beside its baseline from the same run. */
+
 import { build } from "../../scripts/checkout.mjs";
 import { batch } from "./batch.mjs";
 import { SEED } from "./data.mjs";
@@ -7,6 +8,7 @@ import { hostile } from "./hostile.mjs";
 import { labelled } from "./labelled.mjs";
 import { production } from "./neo4j.mjs";
 import { printHeader } from "./report.mjs";
+import { workers } from "./workers.mjs";
 
 const SIZES = "10000,100000,1000000";
 
@@ -15,6 +17,7 @@ const PARTS = {
   batch: [batch, SIZES],
   embedded: [embedded, SIZES],
   neo4j: [production, SIZES],
+  workers: [workers, "300000"],
   labelled: [labelled],
   hostile: [hostile],
   memory: [memory, "5000000"],

@@ -100,7 +100,7 @@ export async function production(sizes) {
       smallest ??= times;
       for (const [work, ms] of Object.entries(times))
         report(`p99 of ${work} on Neo4j, against the smallest size`, size, "ms", ms, smallest[work]);
-      if (process.env.FEATURES) await timeFeatures(server, size, "Neo4j");
+      if (process.env.FEATURES) await timeFeatures(server, data, size, "Neo4j");
       await server.stop();
       return { spent, folder };
     });

@@ -28,10 +28,19 @@ export function caller(url) {
   };
 }
 
-/** @param {{ config?: string, env?: NodeJS.ProcessEnv, dataDir?: string }} place */
-export async function serve({ config, env, dataDir = scratch() }) {
+/** @param {{ config?: string, env?: NodeJS.ProcessEnv, dataDir?: string, flags?: string[] }} place */
+export async function serve({ config, env, dataDir = scratch(), flags = [] }) {
   const server = launch(
-    [...ONEFOLD, "serve", "--port", "0", "--data", dataDir, ...(config ? ["--config", config] : [])],
+    [
+      ...ONEFOLD,
+      "serve",
+      "--port",
+      "0",
+      "--data",
+      dataDir,
+      ...flags,
+      ...(config ? ["--config", config] : []),
+    ],
     env,
   );
   const url = await server.prints(/listening on (\S+) /);
@@ -58,20 +67,21 @@ export async function serve({ config, env, dataDir = scratch() }) {
 /**
  * The 99th percentile, in milliseconds, of one call after another.
  * @param {(count: number) => Promise<unknown>} call
- * @param {(count: number) => boolean} [more]
+ * @param {(count: number) => boolean | Promise<boolean>} [more]
  */
 export async function p99(call, more = (count) => count < 500) {
   const times = [];
   for (let count = 0; count < 50; count++) await call(1000 + count);
-  while (more(times.length)) times.push(await seconds(() => call(times.length)));
+  while (await more(times.length)) times.push(await seconds(() => call(times.length)));
   return times.sort((a, b) => a - b)[Math.floor(times.length * 0.99)] * 1000;
 }
 
 /**
- * Calls a second, from 16 callers for three seconds.
+ * Calls a second, from 16 callers for three seconds, after as long to warm up.
  * @param {(count: number) => Promise<unknown>} call
  */
-export async function rate(call) {
+export async function rate(call, isWarm = false) {
+  if (!isWarm) await rate(call, true);
   let count = 0;
   const endMs = performance.now() + 3000;
   const keepCalling = async () => {

@@ -24,7 +24,7 @@ import { flatText, MAX_TEXT_LENGTH } from "./spelling.js";
 import { text, textLadder } from "./text.js";
 
 /** Raise it with any change to a key or a score: stored data is then staged and resolved again. */
-export const ENGINE_VERSION = 1;
+export const ENGINE_VERSION = 2;
 
 const KINDS: Record<KindName, Kind> = {
   personName,

@@ -2,7 +2,6 @@
 
 import fastify, { LogController } from "fastify";
 import { validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
-import helmet from "helmet";
 import qs from "qs";
 import { Problem } from "../../core/errors.js";
 import { stringifyJson } from "../../core/json.js";
@@ -10,6 +9,7 @@ import { parseText } from "../ingest/record.js";
 import { LIMITS } from "../limits.js";
 import type { Logger } from "../log.js";
 import { authorize } from "./access.js";
+import { setSecurityHeaders } from "./headers.js";
 import { registerOpenApi } from "./openapi.js";
 import { refuseUnreadable, sendProblem } from "./problems.js";
 import type { App, Services } from "./route.js";
@@ -84,19 +84,7 @@ export async function buildApp(services: Services, log: Logger): Promise<App> {
       else done(null, body);
     },
   );
-  // Onefold speaks plain HTTP; whatever adds TLS in front of it decides about HSTS.
-  const secure = helmet({
-    hsts: false,
-    contentSecurityPolicy: {
-      directives: {
-        upgradeInsecureRequests: null,
-        fontSrc: ["'self'"],
-        styleSrc: ["'self'", "'unsafe-inline'"],
-      },
-    },
-  });
-  // Its Fastify plugin would build all of this again for each request.
-  app.addHook("onRequest", (request, reply, done) => secure(request.raw, reply.raw, () => done()));
+  app.addHook("onRequest", setSecurityHeaders);
   await registerOpenApi(app);
   await app.register(async (guarded: App) => {
     guarded.decorateRequest("key");

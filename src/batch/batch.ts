@@ -8,8 +8,8 @@ import type { FieldValues } from "../../core/value.js";
 import { Engine, type Step } from "../../resolvers/engine.js";
 import type { Model } from "../../resolvers/resolver.js";
 import { type Config, matchingConfig, referenceSources } from "../config/schema.js";
+import { withScoringHelp } from "../scoring/helper.js";
 import { type Contribution, goldenFields, survivals } from "../worker/golden.js";
-import { ThreadedScoring } from "./scoring-helper.js";
 
 export interface Member extends FacetRef {
   entity: string;
@@ -71,13 +71,11 @@ export class Batch {
     for (const [type, engine] of this.engines) {
       const given = own(this.options.models, type);
       const shouldTrain = train && !given && own(this.config.entities, type) !== undefined;
-      const helper = ThreadedScoring.worthStarting(engine.profileCount) ? new ThreadedScoring() : undefined;
-      try {
-        const model = engine.resolveBatch(shouldTrain, (step) => onStep(step, type), helper) ?? given;
-        if (model) this.models[type] = model;
-      } finally {
-        helper?.stop();
-      }
+      const trained = withScoringHelp(engine.profileCount, (helper) =>
+        engine.resolveBatch(shouldTrain, (step) => onStep(step, type), helper),
+      );
+      const model = trained ?? given;
+      if (model) this.models[type] = model;
     }
   }
 

@@ -1,11 +1,13 @@
 /** The thread that lands large bodies. */
 import { workerData } from "node:worker_threads";
 import { type BackendSettings, openStore } from "../backend.js";
-import { serveThread } from "../threads.js";
+import { giveWay, serveThread } from "../threads.js";
 import type { BulkParent, BulkThread } from "./bulk-loads.js";
 import { landBody } from "./loads.js";
 
-const store = await openStore(workerData as BackendSettings, { blocking: true });
+const settings: BackendSettings = workerData;
+if (settings.kind === "sqlite") giveWay();
+const store = await openStore(settings, { blocking: true });
 const waiting = new Map<number, AbortController>();
 
 async function* bytesOf(id: number): AsyncGenerator<Uint8Array> {

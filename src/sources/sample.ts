@@ -6,6 +6,8 @@ import type { Graph, StoredFacet } from "../store/store.js";
 /** The store cannot list by type, so a type that first occurs later than this is missed unless it is asked for. */
 const MAX_SCANNED = 50_000;
 const MAX_TYPES = 50;
+/** Other requests wait while a page is read. */
+const PAGE_SIZE = 250;
 
 export interface Sample {
   /** The first records of each type, as the source sent them: no parts, children or tombstones. */
@@ -21,7 +23,7 @@ export async function sampleSource(
 ): Promise<Sample> {
   const sample: Sample = { byType: new Map(), complete: true };
   let scanned = 0;
-  for await (const facets of pages((paging) => store.listFacets({ ...paging, source }))) {
+  for await (const facets of pages((paging) => store.listFacets({ ...paging, source }), PAGE_SIZE)) {
     if (type === undefined ? scanned >= MAX_SCANNED : sample.byType.get(type)?.length === perType)
       return { ...sample, complete: false };
     scanned += facets.length;

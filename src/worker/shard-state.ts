@@ -5,7 +5,9 @@ import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import { own } from "../../core/json.js";
 import { createResolver } from "../../resolvers/engine.js";
 import type { Cluster, Model, Resolution, Resolver } from "../../resolvers/resolver.js";
+import type { ScoringHelper } from "../../resolvers/scoring/pairs.js";
 import { type Config, type EntityConfig, matchingConfig, referenceSources } from "../config/schema.js";
+import { withScoringHelp } from "../scoring/helper.js";
 import { pages } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
 import type { Decision } from "../state/decisions.js";
@@ -76,7 +78,10 @@ export class ShardState implements ShardRules {
       await setImmediate();
     }
     state.resolver?.rule(state.rulings.forEngine(state.entityType));
-    return { state, resolution: { ...state.resolve(), touched } };
+    const resolution = withScoringHelp(state.resolver ? touched.length : 0, (helper) =>
+      state.resolve(helper),
+    );
+    return { state, resolution: { ...resolution, touched } };
   }
 
   holds(key: FacetKey, facet: StoredFacet | undefined): facet is StoredFacet {
@@ -111,8 +116,8 @@ export class ShardState implements ShardRules {
   }
 
   /** A review with a side that is no entity has nothing to show a steward. */
-  private resolve(): Resolution {
-    const resolution = this.resolver?.resolve() ?? NOTHING;
+  private resolve(helper?: ScoringHelper): Resolution {
+    const resolution = this.resolver?.resolve(helper) ?? NOTHING;
     if (this.references.size === 0) return resolution;
     const moot = new Set(
       resolution.reviews.filter(({ sides }) =>

@@ -59,11 +59,16 @@ export function openSqliteStore(dataDir: string, { blocking, snapshot }: StoreOp
     if (!connection.db.open) throw new Problem("unavailable", "The SQLite store is closed.");
   }
 
-  function reading<Args extends unknown[], Result>(read: (db: Connection, ...args: Args) => Result) {
+  function reading<Args extends unknown[], Result>(
+    read: (db: Connection, ...args: Args) => Result,
+    isOneStatement?: (...args: Args) => boolean,
+  ) {
     return async (...args: Args): Promise<Result> => {
       mustBeOpen();
       const work = (): Result => read(connection, ...args);
-      return guarded(() => (snapshot ? work() : connection.transaction("DEFERRED", work)));
+      return guarded(() =>
+        snapshot || isOneStatement?.(...args) ? work() : connection.transaction("DEFERRED", work),
+      );
     };
   }
 
@@ -71,7 +76,7 @@ export function openSqliteStore(dataDir: string, { blocking, snapshot }: StoreOp
     getFacets: reading(getFacets),
     listFacets: reading(listFacets),
     findFacets: reading(findFacets),
-    getEntities: reading(getEntities),
+    getEntities: reading(getEntities, (ids) => ids.length === 1),
     listEntities: reading(listEntities),
     findEntities: reading(findEntities),
     listEdges: reading(listEdges),

@@ -1,4 +1,4 @@
-/** The thread that scores pairs for a batch. */
+/** The thread that scores pairs for an engine. */
 import { type MessagePort, workerData } from "node:worker_threads";
 import { LIMITS } from "../../resolvers/limits.js";
 import { assemble } from "../../resolvers/parts.js";

@@ -1,11 +1,11 @@
-/** Scores part of a batch's pairs on another thread. The engine never yields, so its answers are polled. */
+/** Scores part of the engine's pairs on another thread. The engine never yields, so its answers are polled. */
 import { availableParallelism } from "node:os";
 import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
 import type { ScoringHelper, ScoringSetup } from "../../resolvers/scoring/pairs.js";
 import { packageFile } from "../package-file.js";
 
 /** Below this, a thread would take longer to start than it saves. */
-const MIN_PROFILES = 150_000;
+const MIN_RECORDS = 150_000;
 const MAX_OFFERED = 4;
 
 export class ThreadedScoring implements ScoringHelper {
@@ -13,13 +13,9 @@ export class ThreadedScoring implements ScoringHelper {
   private readonly worker: Worker;
   private offered = 0;
 
-  static worthStarting(profiles: number): boolean {
-    return profiles >= MIN_PROFILES && availableParallelism() > 1;
-  }
-
   constructor() {
     const { port2 } = this.channel;
-    this.worker = new Worker(packageFile("dist/src/batch/scoring-thread.js"), {
+    this.worker = new Worker(packageFile("dist/src/scoring/thread.js"), {
       workerData: port2,
       transferList: [port2],
     });
@@ -46,5 +42,15 @@ export class ThreadedScoring implements ScoringHelper {
 
   stop(): void {
     void this.worker.terminate();
+  }
+}
+
+/** Runs `resolve` with a helper, if it has enough records to resolve from nothing to be worth one. */
+export function withScoringHelp<T>(records: number, resolve: (helper?: ScoringHelper) => T): T {
+  const helper = records >= MIN_RECORDS && availableParallelism() > 1 ? new ThreadedScoring() : undefined;
+  try {
+    return resolve(helper);
+  } finally {
+    helper?.stop();
   }
 }
