@@ -22,10 +22,10 @@ export class Scorer {
   readonly comparers: Comparer[];
   parameters!: Parameters;
   weights!: Weights;
-  // What the last `score` found in each column: its score, and its best level with that level's rarity.
+  // What the last `score` found in each column: its score, and its best level with the two values on it.
   readonly columnScores: Int32Array;
   readonly bestLevels: Int32Array;
-  readonly bestRarities: Int32Array;
+  readonly bestValues: Int32Array;
   private readonly rarities: Derived[];
   private rarityOf: ((key: string) => number)[] = [];
   private readonly isPerson: boolean;
@@ -46,7 +46,7 @@ export class Scorer {
     this.isPerson = layout.nameFields.length > 0;
     this.columnScores = new Int32Array(columns.length);
     this.bestLevels = new Int32Array(columns.length);
-    this.bestRarities = new Int32Array(columns.length);
+    this.bestValues = new Int32Array(2 * columns.length);
     this.pairScores = new Int32Array(maxValues ** 2);
     this.pairCounts = new Int32Array(maxValues ** 2);
     this.adopt(parameters);
@@ -77,6 +77,12 @@ export class Scorer {
     if (a.profiles <= usualSize && b.profiles <= usualSize) return 0;
     const excess = Math.max(1, a.profiles / usualSize) * Math.max(1, b.profiles / usualSize);
     return Math.min(MAX_SIZE_SCORE, Math.round(sizeBits * scoreOf(excess)));
+  }
+
+  /** That of the commoner of two values, where their level takes it into account. */
+  rarity(column: number, level: number, x: number, y: number): number {
+    const rarities = this.rarities[column];
+    return this.weights.columns[column].needsRarity(level) ? Math.min(rarities.of(x), rarities.of(y)) : 0;
   }
 
   /** The most that a cell can score against any other. */
@@ -140,14 +146,12 @@ export class Scorer {
   private scoreValues(column: number, x: number, y: number, a: Side, b: Side): number {
     const level = this.level(column, x, y, a, b);
     if (level === NO_LEVEL) return NONE;
-    const weights = this.weights.columns[column];
-    const rarities = this.rarities[column];
-    const rarity = weights.needsRarity(level) ? Math.min(rarities.of(x), rarities.of(y)) : 0;
-    const score = weights.score(level, rarity);
+    const score = this.weights.columns[column].score(level, this.rarity(column, level, x, y));
     if (score > this.best || (score === this.best && level < this.bestLevels[column])) {
       this.best = score;
       this.bestLevels[column] = level;
-      this.bestRarities[column] = rarity;
+      this.bestValues[2 * column] = x;
+      this.bestValues[2 * column + 1] = y;
     }
     return score;
   }

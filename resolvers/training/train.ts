@@ -28,6 +28,7 @@ function withFields(
 class Training {
   private readonly frequencies: Frequencies[];
   private parameters: Parameters;
+  private observed: Observations[] | undefined;
 
   constructor(
     private readonly parts: Parts,
@@ -64,12 +65,11 @@ class Training {
     const { parts, sample } = this;
     const { columns } = parts.profiles;
     parts.scorer.adopt(this.parameters);
-    const [candidates, random, matched, distinct] = [
-      sample.candidates,
-      sample.random,
-      sample.matched,
-      sample.distinct,
-    ].map((pairs) => new Observations(parts, pairs));
+    this.observed ??= [sample.candidates, sample.random, sample.matched, sample.distinct].map(
+      (pairs) => new Observations(parts, pairs),
+    );
+    for (const observations of this.observed) observations.readRarities(parts.scorer);
+    const [candidates, random, matched, distinct] = this.observed;
     const allPairs = Math.max(1, sample.centres.length) * (sample.population - 1);
 
     for (let step = 1; ; step++) {

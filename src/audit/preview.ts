@@ -8,7 +8,7 @@ import { modelKey, models, readModel } from "../state/models.js";
 import { typeOfShard } from "../state/shards.js";
 import type { Store } from "../store/store.js";
 import type { PreviewView } from "../views/admin.js";
-import { dryRun } from "./dry-run.js";
+import { rehearse } from "./rehearsal.js";
 
 /** What is left out stays as it is. */
 export interface Proposal {
@@ -45,7 +45,7 @@ export async function preview(store: Store, { configText, modelVersion }: Propos
   };
   const counts = { created: 0, updated: 0, merged: 0, split: 0, deleted: 0 };
   const result = { restaged: 0, changedValues: 0, reviews: 0, examples: [] as PreviewView["examples"] };
-  await dryRun(store, config, modelOf, (commit) => {
+  await rehearse(store, config, modelOf, (commit) => {
     result.restaged += commit.facets?.length ?? 0;
     for (const [name, amount] of Object.entries(commit.counters ?? {}))
       if (name.startsWith("reviews:")) result.reviews += amount;

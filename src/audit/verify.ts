@@ -1,15 +1,16 @@
 /** Compares all that is stored with a rebuild from the raw records. */
 
 import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
-import { chunks, combine, pages, tally } from "../state/collection.js";
+import { combine, tally } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import { announce, EDGES_LANE, headOf, loggedLanes, REPLAY_LANE } from "../state/lanes.js";
+import { chunks, pages } from "../state/pages.js";
 import { reviews } from "../state/reviews.js";
 import type { Commit, Counters, Store } from "../store/store.js";
 import { BATCHING } from "../worker/batching.js";
 import { edgeDifference } from "../worker/binding.js";
 import { readRecipe } from "../worker/shard-state.js";
-import { dryRun } from "./dry-run.js";
+import { rehearse } from "./rehearsal.js";
 
 export interface Findings {
   /** False if work was waiting, or came in meanwhile: what differs may then just be under way. */
@@ -91,7 +92,7 @@ export async function verify(store: Store): Promise<Findings> {
     examples.push(...found.slice(0, MAX_EXAMPLES - examples.length));
   };
   const { config } = await readConfig(store);
-  await dryRun(
+  await rehearse(
     store,
     config,
     async (shard) => (await readRecipe(store, shard)).model,

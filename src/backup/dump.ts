@@ -2,8 +2,8 @@
 import type { Edge } from "../../core/edge.js";
 import type { Entity } from "../../core/entity.js";
 import type { Facet } from "../../core/facet.js";
-import { pages } from "../state/collection.js";
 import { heartbeats, owners } from "../state/owners.js";
+import { pages } from "../state/pages.js";
 import type { Counters, Document, Store, StreamEntry } from "../store/store.js";
 
 export type Item =

@@ -1,7 +1,7 @@
 /** Fills an empty store from a backup, with every id, version and cursor as it was. */
 import { Problem } from "../../core/errors.js";
 import { facetKey } from "../../core/facet.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { ACTIVE, activeConfig } from "../state/configs.js";
 import { refuseHalfRestored, restoring, UNDER_WAY } from "../state/restoring.js";
 import type { Commit, Counters, Store } from "../store/store.js";

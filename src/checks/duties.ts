@@ -3,7 +3,7 @@
 import { durationMs } from "../config/clock-words.js";
 import { ANY_SOURCE } from "../config/schema.js";
 import { sourceNames } from "../sources/health.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import { landedTerm, loads } from "../state/loads.js";
 import { watches } from "../state/watches.js";

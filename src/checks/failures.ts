@@ -1,5 +1,5 @@
 import { raiseAlert } from "../state/alerts.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { type Failure, failuresCounter, MAPPING } from "../state/loads.js";
 import type { Commit } from "../store/store.js";
 

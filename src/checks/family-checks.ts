@@ -3,7 +3,7 @@ import type { EdgeDeclaration } from "../../core/edge.js";
 import { facetKey, facetRef } from "../../core/facet.js";
 import { canonicalJson, type Json } from "../../core/json.js";
 import { namedFacet, offeredTerms, unmet, wantedTerms } from "../ingest/strict-edges.js";
-import { chunks, pages } from "../state/collection.js";
+import { chunks, pages } from "../state/pages.js";
 import { counted } from "./failures.js";
 import type { Inspector, Scene, Subject } from "./inspector.js";
 import type { CheckOf } from "./schema.js";

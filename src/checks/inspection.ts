@@ -6,7 +6,7 @@ import type { Stop } from "../ingest/admission.js";
 import type { Arrival } from "../ingest/arrival.js";
 import type { Snapshot } from "../ingest/snapshot.js";
 import { Stager } from "../ingest/staging.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import type { Failure, Load } from "../state/loads.js";
 import type { Commit, Store } from "../store/store.js";
 import { drift } from "./drift.js";

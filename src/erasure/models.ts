@@ -2,7 +2,7 @@
 
 import { isObject, type Json, type JsonObject } from "../../core/json.js";
 import { hashedName } from "../../resolvers/scoring/rarity.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import { announce } from "../state/lanes.js";
 import { activeModels, models } from "../state/models.js";

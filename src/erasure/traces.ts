@@ -1,7 +1,7 @@
 /** The two commits that remove all that is left of records whose tombstones have been resolved. */
 
 import type { FacetKey } from "../../core/facet.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import { setAside } from "../state/set-aside.js";
 import { facetTerm } from "../state/terms.js";

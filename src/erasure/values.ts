@@ -7,7 +7,7 @@ import type { Config } from "../config/schema.js";
 import { fieldValue } from "../ingest/fields.js";
 import { landedRecord } from "../ingest/record.js";
 import { Stager } from "../ingest/staging.js";
-import { pages } from "../state/collection.js";
+import { pages } from "../state/pages.js";
 import { UNMAPPED_SHARD } from "../state/shards.js";
 import { valueTerm } from "../state/terms.js";
 import type { PastVersion } from "../state/versions.js";

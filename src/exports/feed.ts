@@ -4,7 +4,7 @@ import { isNumber, type Json, type JsonObject, own, textOf } from "../../core/js
 import { compareText } from "../../core/order.js";
 import type { Config } from "../config/schema.js";
 import { pathReader } from "../ingest/paths.js";
-import { collect } from "../state/collection.js";
+import { collect } from "../state/pages.js";
 import type { Graph } from "../store/store.js";
 import { type FeedChild, ID_PATH, type Selection } from "./schema.js";
 import { type Column, typeOfField } from "./table.js";

@@ -4,7 +4,7 @@ import type { Entity } from "../../core/entity.js";
 import { facetKey, facetRef } from "../../core/facet.js";
 import { type Json, own } from "../../core/json.js";
 import type { Config } from "../config/schema.js";
-import { chunks, collect } from "../state/collection.js";
+import { chunks, collect } from "../state/pages.js";
 import type { Graph } from "../store/store.js";
 import { type Column, columnsOf, type ExportKind, typeOfField } from "./table.js";
 

@@ -1,7 +1,7 @@
 /** Decides what becomes of each record of a batch, and what to write for it. */
 import type { ErrorCode } from "../../core/errors.js";
 import type { Facet, FacetKey, RecordVersion, Staging } from "../../core/facet.js";
-import { combine, tally } from "../state/collection.js";
+import { combine, tally } from "../state/commits.js";
 import { erasedAmong } from "../state/erasures.js";
 import { MAPPING, type Quarantined, quarantine, quarantineCounter, quarantineId } from "../state/loads.js";
 import { UNMAPPED_SHARD } from "../state/shards.js";

@@ -1,7 +1,7 @@
 /** One source's facets as a commit will leave them, with the log entries that announce the changes. */
 import { type Facet, type FacetKey, facetKey, type RecordVersion, type Staging } from "../../core/facet.js";
 import { stringifyJson } from "../../core/json.js";
-import { combine, tally } from "../state/collection.js";
+import { combine, tally } from "../state/commits.js";
 import { announce } from "../state/lanes.js";
 import { MAPPING, quarantine, quarantineCounter, quarantineId } from "../state/loads.js";
 import { facetTerm } from "../state/terms.js";

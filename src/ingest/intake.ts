@@ -5,7 +5,7 @@ import type { Format } from "../formats/format.js";
 import { splitJson } from "../formats/json-texts.js";
 import { findColumn, readTable } from "../formats/table.js";
 import { LIMITS } from "../limits.js";
-import { chunks } from "../state/collection.js";
+import { chunks } from "../state/pages.js";
 import { type Arrival, isArrival, type Rejection } from "./arrival.js";
 import { NativeReader, type Payload } from "./native.js";
 import { expressionOf } from "./paths.js";

@@ -5,7 +5,7 @@ import { facetKey } from "../../core/facet.js";
 import { reportFailure } from "../checks/failures.js";
 import { LIMITS } from "../limits.js";
 import type { Queue } from "../queue/queue.js";
-import { chunks, combine, tally, transact } from "../state/collection.js";
+import { combine, tally, transact } from "../state/commits.js";
 import { ACTIVE, activeConfig, readConfig } from "../state/configs.js";
 import { erasedAmong } from "../state/erasures.js";
 import { announcedLanes } from "../state/lanes.js";
@@ -19,6 +19,7 @@ import {
   OUTCOMES,
   recordsCounter,
 } from "../state/loads.js";
+import { chunks } from "../state/pages.js";
 import type { Commit, Counters, Store } from "../store/store.js";
 import { Admission, type Admitted, refuseErased, type Stop } from "./admission.js";
 import { type Arrival, isArrival, type Rejection } from "./arrival.js";

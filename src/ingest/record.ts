@@ -105,7 +105,10 @@ export function checkRecord(value: Json): SourceRecord | Problem {
   const faults = parsed.error.issues.slice(0, 5).map((issue) => {
     if (issue.code !== "unrecognized_keys")
       return { field: issue.path.join(".") || "record", cause: issue.message };
-    const advice = issue.path.length === 0 ? "; a record's own data goes in properties" : "";
+    const advice =
+      issue.path.length === 0
+        ? "; a record's own data goes in properties, or state ?type= to send it bare"
+        : "";
     return {
       field: [...issue.path, issue.keys[0].slice(0, LIMITS.nameLength)].join("."),
       cause: `unknown key${advice}`,

@@ -4,9 +4,10 @@
  */
 import { type Facet, facetKey, type RecordVersion } from "../../core/facet.js";
 import { compareText } from "../../core/order.js";
-import { chunks, combine, pages } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { ACTIVE, activeConfig, readConfig } from "../state/configs.js";
 import { withdrawnAmong } from "../state/loads.js";
+import { chunks, pages } from "../state/pages.js";
 import { facetTerm } from "../state/terms.js";
 import { type PastVersion, versionDocument, versions } from "../state/versions.js";
 import type { Commit, Document, Documents, Store } from "../store/store.js";

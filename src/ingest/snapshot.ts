@@ -1,7 +1,7 @@
 /** A snapshot is all of a source's records of one type: what it does not list is gone. */
 import type { Facet } from "../../core/facet.js";
-import { chunks, pages } from "../state/collection.js";
 import type { Load } from "../state/loads.js";
+import { chunks, pages } from "../state/pages.js";
 import type { Graph } from "../store/store.js";
 import { type Arrival, arrive, isArrival, type Rejection } from "./arrival.js";
 import { BATCH_SIZE } from "./intake.js";

@@ -1,6 +1,6 @@
 /** A run in one worker's hands. Each write expects the version before it, so only one worker can go on. */
 import { Problem } from "../../core/errors.js";
-import { combine, transact } from "../state/collection.js";
+import { combine, transact } from "../state/commits.js";
 import type { Commit, Document, Store } from "../store/store.js";
 import { keptPages, pageKey } from "./pages.js";
 import { type Run, runs } from "./state.js";

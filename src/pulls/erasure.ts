@@ -1,6 +1,7 @@
 import type { FacetRef } from "../../core/facet.js";
-import { combine, pages } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
+import { pages } from "../state/pages.js";
 import type { Commit, Documents } from "../store/store.js";
 import { idOf, keptPages, mapRows, rowTerm } from "./pages.js";
 

@@ -1,7 +1,7 @@
 /** Ends a run. The watermark moves here and nowhere else: forward only, and only once the load has landed. */
 import { backoffMs } from "../outbound/backoff.js";
 import { raiseAlert } from "../state/alerts.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import type { Store } from "../store/store.js";
 import type { Claim } from "./claim.js";
 import { type Backfill, type PullState, type Run, readStates } from "./state.js";

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { Cron } from "croner";
 import { LRUCache } from "lru-cache";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import type { Commit } from "../store/store.js";
 import { isIncremental, type Pull } from "./schema.js";
 import { type PullState, type Run, runs, type StoredState } from "./state.js";

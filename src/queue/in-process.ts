@@ -1,11 +1,11 @@
 /** The queue of the embedded back end: every lane is worked by this process. */
 import { EventEmitter, once } from "node:events";
 import { inTime, unanswered } from "./deadline.js";
-import { Lane } from "./lane.js";
 import type { LaneHandler, Queue } from "./queue.js";
+import { ServedLane } from "./served-lane.js";
 
 export class InProcessQueue implements Queue {
-  private readonly lanes = new Map<string, Lane>();
+  private readonly lanes = new Map<string, ServedLane>();
   private readonly arrivals = new EventEmitter().setMaxListeners(0);
 
   serves(lane: string): boolean {
@@ -22,13 +22,14 @@ export class InProcessQueue implements Queue {
 
   /** Waits for the lane to be served, until `signal` says that nobody is listening. */
   async answer(lane: string, question: unknown, signal?: AbortSignal): Promise<unknown> {
-    const served: Lane = this.lanes.get(lane) ?? (await once(this.arrivals, `lane:${lane}`, { signal }))[0];
+    const served: ServedLane =
+      this.lanes.get(lane) ?? (await once(this.arrivals, `lane:${lane}`, { signal }))[0];
     return served.answer(question);
   }
 
   serve(name: string, handler: LaneHandler): void {
     if (this.serves(name)) throw new Error(`The lane ${name} is already served by this process`);
-    const lane = new Lane(handler);
+    const lane = new ServedLane(handler);
     this.lanes.set(name, lane);
     this.arrivals.emit(`lane:${name}`, lane);
     // Its log may hold work from before it had a worker.

@@ -1,4 +1,5 @@
 /** Lands large bodies on a thread of their own, so that parsing them keeps no read waiting. */
+import { Problem } from "../../core/errors.js";
 import type { BackendSettings } from "../backend.js";
 import type { Body } from "../ingest/intake.js";
 import { startThread, type Thread } from "../threads.js";
@@ -44,14 +45,25 @@ export class BulkLoads {
   ): Promise<LoadReport> {
     const { calls } = this.running();
     const id = ++this.count;
-    const stream = bytes[Symbol.asyncIterator]();
+    let fault: unknown;
+    const stream = (async function* () {
+      try {
+        yield* bytes;
+      } catch (error) {
+        fault = error;
+        throw error;
+      }
+    })();
     this.bodies.set(id, stream);
     wait?.addEventListener("abort", () => void calls.stopWaiting(id).catch(() => {}));
     try {
       return await calls.land(id, source, body, options, wait !== undefined);
+    } catch (error) {
+      // A broken connection is known by its code, which an error loses between threads.
+      throw error instanceof Problem ? error : (fault ?? error);
     } finally {
       this.bodies.delete(id);
-      stream.return?.().catch(() => {});
+      stream.return().catch(() => {});
     }
   }
 

@@ -1,5 +1,5 @@
 /** Hands out reviews so that no two stewards, and no two reviews in one hand, are about the same entity. */
-import { transact } from "../state/collection.js";
+import { transact } from "../state/commits.js";
 import { claims, LIVE } from "../state/reviews.js";
 import type { KeyView } from "../views/admin.js";
 import type { ClaimRequest, ClaimView } from "../views/stewardship.js";

@@ -5,7 +5,7 @@ import { Problem } from "../../core/errors.js";
 import { ENGINE_VERSION } from "../../resolvers/kinds/index.js";
 import { builtInConfigText, parseConfig } from "../config/parse.js";
 import { resolvingPart } from "../config/schema.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { ACTIVE, activeConfig, type ConfigVersion, configs } from "../state/configs.js";
 import { announce, REPLAY_LANE } from "../state/lanes.js";
 import type { Page, Paging } from "../store/store.js";

@@ -1,5 +1,5 @@
 import type { Queue } from "../queue/queue.js";
-import { transact } from "../state/collection.js";
+import { transact } from "../state/commits.js";
 import { announcedLanes } from "../state/lanes.js";
 import type { Commit, Store } from "../store/store.js";
 

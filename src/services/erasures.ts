@@ -7,7 +7,7 @@ import { FacetDraft } from "../ingest/draft.js";
 import { contentHash } from "../ingest/record.js";
 import { tombstoneStaging } from "../ingest/staging.js";
 import { LIMITS } from "../limits.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { erasureId, erasureSecret, erasures, SECRET } from "../state/erasures.js";
 import { announce, ERASURE_LANE } from "../state/lanes.js";
 import { ERASING, Progress } from "../state/progress.js";

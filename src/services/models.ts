@@ -1,6 +1,7 @@
 /** A model changes only when someone trains or activates one. */
 import { Problem } from "../../core/errors.js";
-import { Collection, combine } from "../state/collection.js";
+import { Collection } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import { announce } from "../state/lanes.js";
 import { activeModels, modelKey, models, readModel, type TrainedModel } from "../state/models.js";

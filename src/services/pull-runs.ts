@@ -18,7 +18,7 @@ import {
   readStates,
   runs,
 } from "../pulls/state.js";
-import { transact } from "../state/collection.js";
+import { transact } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import { sourceTerm } from "../state/loads.js";
 import type { Document, Page, Paging } from "../store/store.js";

@@ -11,7 +11,7 @@ import {
   readStates,
   runs,
 } from "../pulls/state.js";
-import { transact } from "../state/collection.js";
+import { transact } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import type { PullView } from "../views/pulls.js";
 import { type Context, isoTime } from "./context.js";

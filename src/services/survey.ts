@@ -1,6 +1,6 @@
 /** One pass over the store, a page at a time, in memory that does not grow with it. */
 import type { Entity } from "../../core/entity.js";
-import { pages } from "../state/collection.js";
+import { pages } from "../state/pages.js";
 import { reviews } from "../state/reviews.js";
 import type { Survey } from "../state/samples.js";
 import type { Store } from "../store/store.js";

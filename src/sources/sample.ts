@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { Problem } from "../../core/errors.js";
-import { pages } from "../state/collection.js";
+import { pages } from "../state/pages.js";
 import type { Graph, StoredFacet } from "../store/store.js";
 
 /** The store cannot list by type, so a type that first occurs later than this is missed unless it is asked for. */

@@ -1,15 +1,6 @@
-/** Typed access to one collection of documents, and the small habits of using a store. */
-import { Problem } from "../../core/errors.js";
-import type {
-  Commit,
-  Counters,
-  Document,
-  DocumentRef,
-  Documents,
-  Page,
-  Paging,
-  Store,
-} from "../store/store.js";
+/** Typed access to one collection of documents. */
+import type { Commit, Document, DocumentRef, Documents, Page, Paging } from "../store/store.js";
+import { collect } from "./pages.js";
 
 interface Index {
   sort?: string;
@@ -60,69 +51,9 @@ export class Collection<Body> {
   }
 }
 
-export async function* pages<T>(
-  list: (paging: Paging) => Promise<Page<T>>,
-  limit = 2000,
-): AsyncGenerator<T[]> {
-  for (let after: string | undefined; ; ) {
-    const { items, next } = await list({ after, limit });
-    if (items.length > 0) yield items;
-    if (next === null) return;
-    after = next;
-  }
-}
-
-export async function collect<T>(list: (paging: Paging) => Promise<Page<T>>): Promise<T[]> {
-  const all: T[] = [];
-  for await (const items of pages(list)) all.push(...items);
-  return all;
-}
-
-export function* chunks<T>(items: Iterable<T>, size: number): Generator<T[]> {
-  let chunk: T[] = [];
-  for (const item of items) {
-    if (chunk.push(item) < size) continue;
-    yield chunk;
-    chunk = [];
-  }
-  if (chunk.length > 0) yield chunk;
-}
-
 const SORT_RANGE = 2n ** 63n;
 
 /** Sort text that puts greater whole numbers first, and null last. */
 export function descending(number: number | null): string {
   return number === null ? "z" : (SORT_RANGE - BigInt(Math.round(number))).toString(16).padStart(16, "0");
-}
-
-export function tally(counters: Counters, name: string, amount: number): void {
-  counters[name] = (counters[name] ?? 0) + amount;
-}
-
-/** One commit that does what these do. */
-export function combine(...commits: Commit[]): Commit {
-  const counters: Counters = {};
-  const rest: Record<string, unknown> = {};
-  for (const { counters: amounts = {}, ...commit } of commits) {
-    for (const [name, amount] of Object.entries(amounts)) tally(counters, name, amount);
-    for (const [key, value] of Object.entries(commit)) {
-      const earlier = rest[key];
-      if (value !== undefined) rest[key] = Array.isArray(earlier) ? earlier.concat(value) : value;
-    }
-  }
-  return { ...rest, counters };
-}
-
-const MAX_ATTEMPTS = 500;
-
-/** Reads, decides and commits, again from the start whenever another writer came between. */
-export async function transact<Plan extends { commit: Commit }>(
-  store: Store,
-  plan: () => Promise<Plan>,
-): Promise<Plan> {
-  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const planned = await plan();
-    if ((await store.commit(planned.commit)).ok) return planned;
-  }
-  throw new Problem("unavailable", "Other writers kept changing the same data. Try again.");
 }

@@ -4,7 +4,7 @@ import type { EntityId } from "../../core/entity.js";
 import type { FacetKey } from "../../core/facet.js";
 import type { Json } from "../../core/json.js";
 import type { Commit, Counters, Documents, StreamEntry } from "../store/store.js";
-import { collect } from "./collection.js";
+import { collect } from "./pages.js";
 import { facetTerm } from "./terms.js";
 
 export const EVENT_KINDS = ["created", "updated", "merged", "split", "deleted"] as const;

@@ -1,7 +1,8 @@
 import type { BoundEdge, Constraint, IgnoredValue, Override } from "../../core/decision.js";
 import type { FacetKey } from "../../core/facet.js";
 import type { Commit, Documents } from "../store/store.js";
-import { Collection, combine } from "./collection.js";
+import { Collection } from "./collection.js";
+import { combine } from "./commits.js";
 import { readConfig } from "./configs.js";
 import { BINDS_IN_FORCE, type Decision, decisions, IN_FORCE, type Ruling } from "./decisions.js";
 import { announce } from "./lanes.js";

@@ -1,8 +1,9 @@
 /** Binds edges again whenever the shards report that their facets or their targets have changed. */
 import { EDGE_STATUSES } from "../../core/edge.js";
 import type { FacetKey } from "../../core/facet.js";
-import { chunks, combine, pages } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { finish, readWork } from "../state/lanes.js";
+import { chunks, pages } from "../state/pages.js";
 import { BATCHING } from "./batching.js";
 import { edgeDifference } from "./binding.js";
 import type { Lane, LaneWorker } from "./lane.js";

@@ -15,6 +15,8 @@ export interface Crew {
   /** Does one batch, and says whether there was one. A new epoch starts the lane from the store. */
   step(lane: string, epoch: number): Promise<boolean>;
   answer(lane: string, question: Question): Promise<unknown>;
+  /** Cuts short the batch under way, which may take minutes. */
+  interrupt(lane: string): Promise<void>;
   /** Frees the memory of a lane that another worker has taken. */
   release(lane: string): Promise<void>;
   close(): Promise<void>;
@@ -22,7 +24,7 @@ export interface Crew {
 
 export function createCrew(store: Store, wake: (lane: string) => void): Crew {
   const ids = new EntityIds(store);
-  const held = new Map<string, { epoch: number; worker: LaneWorker }>();
+  const held = new Map<string, { lane: Lane; worker: LaneWorker }>();
   const workerOf = (lane: Lane): LaneWorker => {
     if (lane.name === REPLAY_LANE) return new Replayer(lane);
     if (lane.name === ERASURE_LANE) return new Eraser(lane);
@@ -30,12 +32,16 @@ export function createCrew(store: Store, wake: (lane: string) => void): Crew {
   };
   return {
     step(name, epoch) {
-      let lane = held.get(name);
-      if (lane?.epoch !== epoch) {
-        lane = { epoch, worker: workerOf(new Lane(store, name, epoch, wake)) };
-        held.set(name, lane);
+      let work = held.get(name);
+      if (work?.lane.epoch !== epoch) {
+        const lane = new Lane(store, name, epoch, wake);
+        work = { lane, worker: workerOf(lane) };
+        held.set(name, work);
       }
-      return lane.worker.step();
+      return work.worker.step();
+    },
+    async interrupt(name) {
+      held.get(name)?.lane.interrupt();
     },
     async answer(name, question) {
       const worker = held.get(name)?.worker;

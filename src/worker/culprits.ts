@@ -1,7 +1,8 @@
 /** After a shard has thrown: finds the facets that throw by themselves, so that the rest can flow on. */
 import { facetKey } from "../../core/facet.js";
 import { raiseAlert } from "../state/alerts.js";
-import { combine, pages } from "../state/collection.js";
+import { combine } from "../state/commits.js";
+import { pages } from "../state/pages.js";
 import { currentlySetAside, setAside } from "../state/set-aside.js";
 import { typeOfShard } from "../state/shards.js";
 import { facetTerm } from "../state/terms.js";

@@ -5,7 +5,7 @@ import { type FacetKey, facetKey, facetRef } from "../../core/facet.js";
 import { canonicalJson, type Json, type JsonObject, own } from "../../core/json.js";
 import type { Cluster } from "../../resolvers/resolver.js";
 import type { EntityConfig } from "../config/schema.js";
-import { combine, tally } from "../state/collection.js";
+import { combine, tally } from "../state/commits.js";
 import { type ChangeEvent, eventEntry } from "../state/events.js";
 import { announce, EDGES_LANE } from "../state/lanes.js";
 import { retiredIds } from "../state/retired.js";

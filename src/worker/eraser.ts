@@ -4,7 +4,7 @@ import { facetRef } from "../../core/facet.js";
 import { lastTraces, tracesInRules } from "../erasure/traces.js";
 import { eraseFromPulls } from "../pulls/erasure.js";
 import { eraseFromLoads } from "../sources/erasure.js";
-import { combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { finish, readWork, type Work } from "../state/lanes.js";
 import { Progress, RESOLVING } from "../state/progress.js";
 import type { StreamEntry } from "../store/store.js";

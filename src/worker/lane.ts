@@ -1,7 +1,7 @@
 /** What every lane's worker shares: it commits only while it still owns the lane. */
 import { setImmediate } from "node:timers/promises";
 import { Problem } from "../../core/errors.js";
-import { combine, transact } from "../state/collection.js";
+import { combine, transact } from "../state/commits.js";
 import { announcedLanes } from "../state/lanes.js";
 import { owners } from "../state/owners.js";
 import type { Commit, Store } from "../store/store.js";
@@ -12,12 +12,25 @@ export interface LaneWorker {
 }
 
 export class Lane {
+  private isInterrupted = false;
+
   constructor(
     readonly store: Store,
     readonly name: string,
     readonly epoch: number,
     private readonly wake: (lane: string) => void,
   ) {}
+
+  /** Ends a batch at its next pause. It stays in the log, for whoever works the lane next. */
+  interrupt(): void {
+    this.isInterrupted = true;
+  }
+
+  /** Lets the thread answer questions, which an embedded store would not: it answers without leaving the thread. */
+  async pause(): Promise<void> {
+    await setImmediate();
+    if (this.isInterrupted) throw new Problem("unavailable", `This worker is leaving ${this.name}.`);
+  }
 
   async commit(plan: () => Promise<Commit>): Promise<void> {
     let attempts = 0;
@@ -28,7 +41,6 @@ export class Lane {
       return { commit: combine(await plan(), { expect: [owners.at(this.name, this.epoch)] }) };
     });
     for (const lane of announcedLanes(commit)) this.wake(lane);
-    // An embedded store answers without leaving the thread, which would keep questions waiting.
-    await setImmediate();
+    await this.pause();
   }
 }

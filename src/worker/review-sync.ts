@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Review } from "../../core/review.js";
-import { tally } from "../state/collection.js";
+import { tally } from "../state/commits.js";
 import { reviews, type StoredReview } from "../state/reviews.js";
 import type { Commit, Counters, Documents } from "../store/store.js";
 

@@ -8,10 +8,10 @@ import type { Cluster, Model, Resolution, Resolver } from "../../resolvers/resol
 import type { ScoringHelper } from "../../resolvers/scoring/pairs.js";
 import { type Config, type EntityConfig, matchingConfig, referenceSources } from "../config/schema.js";
 import { withScoringHelp } from "../scoring/helper.js";
-import { pages } from "../state/collection.js";
 import { readConfig } from "../state/configs.js";
 import type { Decision } from "../state/decisions.js";
 import { readModel } from "../state/models.js";
+import { pages } from "../state/pages.js";
 import { Rulings } from "../state/rulings.js";
 import { setAside } from "../state/set-aside.js";
 import { typeOfShard, UNMAPPED_SHARD } from "../state/shards.js";

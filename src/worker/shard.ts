@@ -1,14 +1,14 @@
 /** Resolves one shard's log. The cursor moves only with the last of a batch's results. */
 
 import { EventEmitter, once } from "node:events";
-import { setImmediate } from "node:timers/promises";
 import { Problem } from "../../core/errors.js";
 import type { FacetKey } from "../../core/facet.js";
-import { chunks, combine } from "../state/collection.js";
+import { combine } from "../state/commits.js";
 import { readConfig } from "../state/configs.js";
 import { type Decision, decisions, facetsOf } from "../state/decisions.js";
 import { announce, finish, hasWork, REPLAY_LANE, readWork, type Work } from "../state/lanes.js";
 import { activeModels, modelKey, models } from "../state/models.js";
+import { chunks } from "../state/pages.js";
 import { facetsIn, shardsOfType, typeOfShard } from "../state/shards.js";
 import type { Commit, Document, StreamEntry } from "../store/store.js";
 import { BATCHING } from "./batching.js";
@@ -104,6 +104,7 @@ export class Shard implements LaneWorker {
       for (const keys of chunks(new Set(keysIn(work)), READ_SIZE)) {
         lastRead = new Map((await store.getFacets(keys)).map((facet, at) => [keys[at], facet]));
         state.take(lastRead);
+        if (keys.length === READ_SIZE) await this.lane.pause();
       }
       const decided = await this.decided(work);
       round.add(changedBy(work, decided), state.apply(decided));
@@ -119,8 +120,6 @@ export class Shard implements LaneWorker {
   /** None if there is only a trickle, which must not keep the results waiting. */
   private async backlogAfter(position: number): Promise<StreamEntry<Work>[]> {
     const { store, name } = this.lane;
-    // Lets the thread answer questions.
-    await setImmediate();
     const counters = await store.readCounters();
     if (hasWork(counters, REPLAY_LANE)) return [];
     const entries = await readWork(store, counters, name, BATCHING.shardFacets, position);

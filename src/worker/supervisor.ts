@@ -48,7 +48,7 @@ export class Supervisor {
     if (this.options.alone && this.timer && !this.served.has(lane)) void this.tick();
   }
 
-  /** Finishes the batches under way. What is still logged waits for the next worker. */
+  /** Ends each batch at its next commit. What is still logged waits for the next worker. */
   async stop(): Promise<void> {
     clearInterval(this.timer);
     this.timer = undefined;
@@ -102,6 +102,7 @@ export class Supervisor {
 
   private async leave(lane: string): Promise<void> {
     this.served.get(lane)?.abort();
+    await this.options.crew.interrupt(lane).catch(() => {});
     await this.options.queue.leave(lane);
     await this.options.crew.release(lane).catch(() => {});
     this.served.delete(lane);

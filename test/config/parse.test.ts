@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { parseConfig } from "../../src/config/parse.js";
+import { resolvingPart } from "../../src/config/schema.js";
 
 const person = "entities:\n  Person:\n    fields:\n      name: personName\n";
 
@@ -59,4 +60,14 @@ it.each([
   ["    checks: [{ check: nulls }]", /^line 12, .*nullRate/],
 ])("refuses the mapping %j, with its line", (lines, message) => {
   expect(() => parseConfig(mapping + lines)).toThrow(message);
+});
+
+it("only a change that can alter a facet or an entity calls for a replay", () => {
+  const partOf = (rest) =>
+    resolvingPart(
+      parseConfig(JSON.stringify({ entities: { Person: { fields: { name: "personName" } } }, ...rest })),
+    );
+  expect(partOf({ sources: { crm: { description: "Leads", checks: [] } }, feeds: {} })).toBe(partOf({}));
+  for (const crm of [{ region: "GB" }, { duplicateFree: true }, { facets: { Lead: { entity: "Person" } } }])
+    expect(partOf({ sources: { crm } })).not.toBe(partOf({}));
 });

@@ -27,7 +27,7 @@ function withFacets(store: Store, changed: Map<FacetKey, Facet>): Store {
   };
 }
 
-export async function dryRun(
+export async function rehearse(
   store: Store,
   config: Config,
   modelOf: (shard: string) => Promise<Model | undefined>,

@@ -8,7 +8,7 @@ import type { LaneHandler } from "./queue.js";
 const FIRST_RETRY_MS = 100;
 const MAX_RETRY_MS = 5000;
 
-export class Lane {
+export class ServedLane {
   private wanted = false;
   private draining: Promise<void> | undefined;
   private readonly answering = new Set<Promise<unknown>>();
