@@ -10,7 +10,7 @@ import { chunks, pages } from "../state/pages.js";
 import { reviews } from "../state/reviews.js";
 import type { Commit, Store } from "../store/store.js";
 import { BATCHING } from "./batching.js";
-import { Difference, same } from "./difference.js";
+import { Difference } from "./difference.js";
 import { gather, type ShardView } from "./gather.js";
 import { type ReviewChange, reviewDifference } from "./review-sync.js";
 import type { ShardState } from "./shard-state.js";
@@ -71,9 +71,7 @@ export class Reconciliation {
         const members = facets.map(facetKey);
         const [first] = members;
         const stands =
-          changed &&
-          !members.some((key) => changed.has(key)) &&
-          same(this.state.clusterOf(first, undefined), { members, links });
+          changed && !members.some((key) => changed.has(key)) && this.state.stillHas({ members, links });
         if (stands) for (const key of members) this.done.add(key);
         else this.listed.set(first, [...(this.listed.get(first) ?? []), id]);
       }

@@ -16,7 +16,7 @@ import { Rulings } from "../state/rulings.js";
 import { setAside } from "../state/set-aside.js";
 import { typeOfShard, UNMAPPED_SHARD } from "../state/shards.js";
 import type { Store, StoredFacet } from "../store/store.js";
-import type { ShardRules } from "./difference.js";
+import { type ShardRules, same } from "./difference.js";
 
 const NOTHING: Resolution = { touched: [], reviews: [], retractedReviews: [] };
 
@@ -108,6 +108,14 @@ export class ShardState implements ShardRules {
     const alone = this.shard === UNMAPPED_SHARD && this.holds(key, facet);
     const cluster = alone ? { members: [key], links: [] } : this.resolver?.clusterOf(key);
     return cluster && this.isEntity(cluster) ? cluster : undefined;
+  }
+
+  /** For a stored entity none of whose facets has changed. */
+  stillHas(cluster: Cluster): boolean {
+    const [first] = cluster.members;
+    return this.shard === UNMAPPED_SHARD
+      ? !this.setAside.has(first)
+      : same(this.clusterOf(first, undefined), cluster);
   }
 
   /** Reference sources only enrich, so a cluster of their facets alone is no entity. */
