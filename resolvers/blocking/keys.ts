@@ -1,6 +1,6 @@
 /**
- * The blocking keys of a profile: 32-bit hashes of its own values and partition, and nothing else. Two keys that
- * collide only cost a few needless comparisons.
+ * The blocking keys of a profile: 32-bit hashes of its own values and partition, and nothing else. Two
+ * keys that collide only cost a few needless comparisons.
  */
 import { soundOf } from "../kinds/spelling.js";
 import { hashText, mix } from "../memory/hash.js";

@@ -40,8 +40,8 @@ export interface Ladder<Form = unknown> {
   /** A coarser form that likely variants share, for blocking. Absent, it is the key. */
   sketch?(key: string): string;
   /**
-   * Up to three pieces of a key, one of which any key that is at all like it has in the same place.
-   * An empty piece stands for any. It spares most comparisons the texts themselves.
+   * Up to three pieces of a key. Two keys that share none in the same place are on the last level, which
+   * spares most comparisons the texts themselves. An empty piece stands for any.
    */
   anchors?(key: string): string[];
   /** Words that are blocking keys by themselves, and whose rarity training learns. */

@@ -14,10 +14,7 @@ export function grown<T extends Numbers>(array: T, length: number): T {
 /** Written only so that the compiler keeps the reads of `prefetch`. */
 const sink = new Int32Array(1);
 
-/**
- * Reads the rows of `ids` side by side, so that the processor fetches them from memory together.
- * On large data that wait is most of the time, and one after another it is several times as long.
- */
+/** Reads the rows of `ids` side by side, so that the waits for memory overlap and later reads find them cached. */
 export function prefetch(rows: Int32Array, width: number, ids: number[], mask = -1): void {
   let sum = 0;
   for (let at = 0; at < ids.length; at++) {
