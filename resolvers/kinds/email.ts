@@ -58,7 +58,7 @@ export const emailLadder: Ladder<string> = {
   sketch: plainAddress,
   anchors(key) {
     const plain = plainAddress(key);
-    return [plain[0] + digitsOf(mailboxOf(plain))];
+    return [mailboxOf(plain), plain].map((part) => plain[0] + digitsOf(part));
   },
   vagueness: (key) => (ROLES.has(mailboxOf(key)) ? 8 : 0),
 };

@@ -35,9 +35,7 @@ test.each([
   const isAnchored = (other) =>
     shareAnchor(packAnchors(ladder.anchors(key)), packAnchors(ladder.anchors(other)));
   const alike = [...slipsOf(key), ...variants].filter(
-    (other) =>
-      (kind !== "email" || /\d@/.test(other)) &&
-      ladder.levels[ladder.compare(prepared(key), prepared(other))].fit !== "different",
+    (other) => ladder.levels[ladder.compare(prepared(key), prepared(other))].fit !== "different",
   );
   expect(alike.length).toBeGreaterThan(20);
   expect(alike.filter((other) => !isAnchored(other))).toEqual([]);
